@@ -1,0 +1,34 @@
+/* What the environment asks for. */
+#ifndef SHIM_SETTINGS_H
+#define SHIM_SETTINGS_H
+
+#include "gomp_shim/icvs.h"
+
+enum { SHIM_MAX_THREADS = 65535 };
+
+enum shim_offload { SHIM_OFFLOAD_DEFAULT, SHIM_OFFLOAD_MANDATORY, SHIM_OFFLOAD_DISABLED };
+
+struct shim_settings {
+    struct shim_icvs icvs; /* of each initial task */
+    unsigned cpus;         /* usable ones, when the settings were read */
+    size_t stack_size;     /* of a worker; 0 for the C library's default */
+    int64_t wait_ns;       /* awake time of a waiter: 0, INT64_MAX, or -1 for libfj's default */
+    int max_task_priority;
+    int teams;              /* OMP_NUM_TEAMS, or 0 */
+    int teams_thread_limit; /* OMP_TEAMS_THREAD_LIMIT, or 0 */
+    enum shim_offload offload;
+    bool cancellation;
+    bool display_affinity;
+    bool has_places;         /* threads are bound to places */
+    bool defer_like_libgomp; /* FJ_DEFER=libgomp */
+    const char *acc_device_type; /* ACC_DEVICE_TYPE, or NULL */
+    int acc_device_number;
+};
+
+/* The first call reads the environment and the CPU mask. Any thread may call it. */
+const struct shim_settings *shim_settings(void);
+
+/* Applies the list entries of OMP_NUM_THREADS and OMP_PROC_BIND for a region at LEVEL (from 1). */
+void shim_icvs_for_level(struct shim_icvs *icvs, unsigned level);
+
+#endif

@@ -1,0 +1,1 @@
+libfj_la_SOURCES +=

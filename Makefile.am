@@ -1,13 +1,57 @@
+# Each directory's local.mk adds its files to the lists that start here.
+
 ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)
-AM_CFLAGS = -std=gnu11 -Wall -Wextra -pthread
+WARNINGS = -Wall -Wextra $(WERROR)
+AM_CFLAGS = -std=gnu11 $(WARNINGS) -pthread
+AM_CXXFLAGS = -std=gnu++17 $(WARNINGS) -pthread
+AM_FCFLAGS = $(WARNINGS)
+
+bin_PROGRAMS =
+noinst_PROGRAMS =
+check_PROGRAMS =
+EXTRA_PROGRAMS =
+check_LTLIBRARIES =
+check_SCRIPTS =
+check_DATA =
+noinst_DATA =
+include_HEADERS =
+noinst_HEADERS =
+dist_man_MANS =
+dist_doc_DATA =
+TESTS =
+BUILT_SOURCES =
+EXTRA_DIST =
+CLEANFILES = $(EXTRA_PROGRAMS)
 
 lib_LTLIBRARIES = libfj.la
 libfj_la_SOURCES =
 libfj_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -fno-semantic-interposition -fno-plt
-libfj_la_LDFLAGS = -version-info 1:0:0 -Wl,-z,nodelete -Wl,-Bsymbolic-functions
+# initfirst: see the CPU mask before a real libgomp's constructor narrows it.
+# nodelete: workers outlive dlclose.
+libfj_la_LDFLAGS = -version-info 1:0:0 -Wl,--version-script=$(EXPORT_MAP) \
+	-Wl,-z,initfirst -Wl,-z,nodelete -Wl,-Bsymbolic-functions
+EXTRA_libfj_la_DEPENDENCIES = $(EXPORT_MAP)
 
 include libfj/local.mk
+include libfj/machine/local.mk
+include libfj/native/local.mk
 include gomp_shim/local.mk
 include gomp_shim/settings/local.mk
 include gomp_shim/device/local.mk
+include gomp_shim/observe/local.mk
+include gomp_shim/abi/local.mk
+include tools/local.mk
+include tests/local.mk
+include tests/settings/local.mk
+include tests/device/local.mk
+include tests/native/local.mk
+include tests/observe/local.mk
+include tests/proof/local.mk
+include tests/fjrun/local.mk
+include tests/packaging/local.mk
+include examples/local.mk
+include examples/native/local.mk
+include bench/local.mk
+include bench/native/local.mk
+include docs/local.mk

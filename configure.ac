@@ -1,12 +1,32 @@
+AC_PREREQ([2.69])
 AC_INIT([libfj], [0.1.0])
+AC_CONFIG_SRCDIR([libfj/base.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
-AM_INIT_AUTOMAKE([foreign subdir-objects -Wall])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
+AC_CANONICAL_HOST
+
+AS_CASE([$host_os], [linux*], [], [AC_MSG_ERROR([libfj runs on Linux only, not on $host_os])])
+
+: "${CFLAGS=-O2 -g}" "${CXXFLAGS=-O2 -g}" "${FCFLAGS=-O2 -g}"
 AC_PROG_CC
 AC_PROG_AWK
+AC_PROG_LN_S
 AM_PROG_AR
+AC_CHECK_HEADER([omp.h], [], [AC_MSG_ERROR([GCC's omp.h is missing: build libfj with GCC])])
+
+# Only tests and benchmarks are written in C++ and Fortran.
+AC_PROG_CXX
+AC_PROG_FC
+FJ_OPTIONAL_COMPILER([CXX], [HAVE_CXX])
+FJ_OPTIONAL_COMPILER([FC], [HAVE_FORTRAN])
 LT_INIT([disable-static])
+
+FJ_SWITCH([werror], [treat compiler warnings as errors], [AC_SUBST([WERROR], [-Werror])])
+FJ_SWITCH([checks], [add internal assertions and random delays (slow)], [AC_DEFINE([FJ_CHECKED])])
+FJ_SWITCH([counters], [count writes to shared cache lines (slow)], [AC_DEFINE([FJ_COUNTED])])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -1,0 +1,18 @@
+# FJ_SWITCH(NAME, HELP, ACTION)
+# Adds --enable-NAME, which is off by default and runs ACTION when on.
+AC_DEFUN([FJ_SWITCH], [
+  AC_ARG_ENABLE([$1], [AS_HELP_STRING([--enable-$1], [$2])])
+  AS_CASE([${enable_$1-no}],
+    [yes], [$3],
+    [no], [],
+    [AC_MSG_ERROR([--enable-$1 takes yes or no, not '$enable_$1'])])
+])
+
+# FJ_OPTIONAL_COMPILER(VARIABLE, CONDITIONAL)
+# Sets CONDITIONAL if the compiler in VARIABLE exists and builds for the C compiler's processor.
+# A cross build would otherwise fall back on the native compiler.
+AC_DEFUN([FJ_OPTIONAL_COMPILER], [
+  fj_target=$(${$1:-false} -dumpmachine 2>/dev/null | cut -d- -f1)
+  AS_IF([test "$fj_target" != "$($CC -dumpmachine | cut -d- -f1)"], [$1=no])
+  AM_CONDITIONAL([$2], [test "$$1" != no])
+])

@@ -1,0 +1,78 @@
+#include "gomp_shim/device/numbers.h"
+
+#include "gomp_shim/abi.h"
+#include "gomp_shim/settings/settings.h"
+#include "libfj/fail.h"
+
+#include <string.h>
+
+enum {
+    OTHER_DEVICES = 0,
+    HOST = OTHER_DEVICES, /* the host is numbered after the devices */
+    INITIAL_DEVICE = -1,  /* these three are omp_initial_device and its kin */
+    INVALID_DEVICE = -4,
+    DEFAULT_DEVICE = -5,
+};
+
+/* In a construct, -1 stands for a missing clause, and -2 for if(false) or omp_initial_device. */
+enum { NO_CLAUSE = -1, HOST_CLAUSE = -2 };
+
+static const char host_uid[] = "OMP_INITIAL_DEVICE";
+
+static int resolved(int device)
+{
+    return device == DEFAULT_DEVICE ? shim_icvs()->default_device : device;
+}
+
+static bool names_host(int device)
+{
+    return device == HOST || device == INITIAL_DEVICE;
+}
+
+bool shim_is_host(int device)
+{
+    device = resolved(device);
+    if (names_host(device))
+        return true;
+    if (shim_settings()->offload == SHIM_OFFLOAD_MANDATORY)
+        fj_fatal("OMP_TARGET_OFFLOAD is mandatory, but libfj runs everything on the host");
+    if (device == INVALID_DEVICE)
+        fj_fatal("omp_invalid_device was given as a device number");
+    return false;
+}
+
+void shim_check_device_clause(int clause)
+{
+    if (clause != HOST_CLAUSE)
+        shim_is_host(clause == NO_CLAUSE ? DEFAULT_DEVICE : clause);
+}
+
+int omp_get_num_devices(void)
+{
+    return OTHER_DEVICES;
+}
+
+int omp_get_initial_device(void)
+{
+    return HOST;
+}
+
+int omp_get_device_num(void)
+{
+    return HOST;
+}
+
+int omp_is_initial_device(void)
+{
+    return true;
+}
+
+const char *omp_get_uid_from_device(int device)
+{
+    return names_host(resolved(device)) ? host_uid : NULL;
+}
+
+int omp_get_device_from_uid(const char *uid)
+{
+    return uid && strcmp(uid, host_uid) == 0 ? INITIAL_DEVICE : INVALID_DEVICE;
+}

@@ -1,0 +1,130 @@
+/* OpenACC's directives. On the host a compute region is a plain call, and data stays put. */
+#include "gomp_shim/device/maps.h"
+#include "gomp_shim/device/openacc/events.h"
+#include "gomp_shim/device/openacc/host.h"
+#include "gomp_shim/settings/settings.h"
+#include "libfj/fail.h"
+
+enum { USE_DEVICE = 0x0e, USE_DEVICE_IF_PRESENT = 0x10 }; /* the map kinds of host_data */
+
+/* An operation that has nothing to do between its two events. */
+static void report(acc_event_t start, acc_construct_t construct, int queue)
+{
+    struct shim_acc_span span;
+    shim_acc_start();
+    shim_acc_begin(&span, start, construct, queue);
+    shim_acc_end(&span);
+}
+
+static void report_entry(int queue)
+{
+    report(acc_ev_enter_data_start, acc_construct_enter_data, queue);
+}
+
+static void report_exit(int queue)
+{
+    report(acc_ev_exit_data_start, acc_construct_exit_data, queue);
+}
+
+static bool enters(unsigned short entry)
+{
+    unsigned kind = shim_map_kind(entry) & ~SHIM_MAP_FORCE;
+    return kind == SHIM_MAP_ALLOC || kind == SHIM_MAP_TO || kind == SHIM_MAP_ATTACH;
+}
+
+static bool exits(unsigned short entry)
+{
+    unsigned kind = shim_map_kind(entry) & ~SHIM_MAP_FORCE;
+    return kind == SHIM_MAP_FROM || kind == SHIM_MAP_RELEASE || kind == SHIM_MAP_DELETE ||
+           kind == SHIM_MAP_DETACH;
+}
+
+/* The launch sizes and queues that follow KINDS mean nothing on the host. */
+void GOACC_parallel_keyed(FJ_UNUSED int flags, void (*fn)(void *), SHIM_UNUSED_MAPS(unsigned short),
+                          ...)
+{
+    struct shim_acc_span span;
+    shim_acc_start();
+    shim_acc_begin(&span, acc_ev_compute_construct_start, acc_construct_parallel, acc_async_sync);
+    fn(addresses);
+    shim_acc_end(&span);
+}
+
+void GOACC_parallel(FJ_UNUSED int flags, void (*fn)(void *), SHIM_UNUSED_MAPS(unsigned short),
+                    FJ_UNUSED int gangs, FJ_UNUSED int workers, FJ_UNUSED int vector_length,
+                    FJ_UNUSED int queue, FJ_UNUSED int waits, ...)
+{
+    fn(addresses);
+}
+
+int GOACC_get_num_threads(void)
+{
+    return 1;
+}
+
+int GOACC_get_thread_num(void)
+{
+    return 0;
+}
+
+void GOACC_data_start(FJ_UNUSED int flags, SHIM_UNUSED_MAPS(unsigned short))
+{
+    acc_construct_t construct = acc_construct_data;
+    for (size_t i = 0; i < count; i++) {
+        unsigned kind = shim_map_kind(kinds[i]);
+        if (kind == USE_DEVICE || kind == USE_DEVICE_IF_PRESENT)
+            construct = acc_construct_host_data;
+    }
+    report(acc_ev_enter_data_start, construct, acc_async_sync);
+    shim_acc_count_data_regions(1);
+}
+
+void GOACC_data_end(void)
+{
+    shim_acc_count_data_regions(-1);
+    report(acc_ev_exit_data_start, acc_construct_data, acc_async_sync);
+}
+
+void GOACC_enter_data(FJ_UNUSED int flags, SHIM_UNUSED_MAPS(unsigned short), int queue,
+                      FJ_UNUSED int waits, ...)
+{
+    report_entry(queue);
+}
+
+void GOACC_exit_data(FJ_UNUSED int flags, SHIM_UNUSED_MAPS(unsigned short), int queue,
+                     FJ_UNUSED int waits, ...)
+{
+    report_exit(queue);
+}
+
+/* Only the kinds tell which of the two directives this was. */
+void GOACC_enter_exit_data(FJ_UNUSED int flags, SHIM_UNUSED_MAPS(unsigned short), int queue,
+                           FJ_UNUSED int waits, ...)
+{
+    bool entering = false;
+    for (size_t i = 0; i < count && !entering && !exits(kinds[i]); i++)
+        entering = enters(kinds[i]) || shim_map_kind(kinds[i]) == SHIM_MAP_PRESENT;
+    (entering ? report_entry : report_exit)(queue);
+}
+
+void GOACC_update(FJ_UNUSED int flags, SHIM_UNUSED_MAPS(unsigned short), int queue,
+                  FJ_UNUSED int waits, ...)
+{
+    report(acc_ev_update_start, acc_construct_update, queue);
+}
+
+void GOACC_declare(FJ_UNUSED int flags, size_t count, void **addresses, size_t *sizes,
+                   unsigned short *kinds)
+{
+    for (size_t i = 0; i < count; i++) {
+        unsigned kind = shim_map_kind(kinds[i]);
+        if (kind == SHIM_MAP_ALLOC && acc_is_present(addresses[i], sizes[i]))
+            continue;
+        if (kind == SHIM_MAP_PRESENT && !acc_is_present(addresses[i], sizes[i]))
+            fj_fatal("[%p,+%zu] is not mapped, but is declared present", addresses[i], sizes[i]);
+        if (enters(kinds[i]))
+            report_entry(acc_async_sync);
+        else if (exits(kinds[i]))
+            report_exit(acc_async_sync);
+    }
+}

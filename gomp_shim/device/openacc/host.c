@@ -1,0 +1,189 @@
+/* Choosing, starting and stopping the device. Errors keep the phrases that libgomp's tests seek. */
+#include "gomp_shim/device/openacc/host.h"
+
+#include "gomp_shim/device/openacc/events.h"
+#include "gomp_shim/settings/settings.h"
+#include "libfj/fail.h"
+#include "libfj/lock.h"
+
+#include <pthread.h>
+#include <strings.h>
+
+enum { STRING_PROPERTY = 0x10000 }; /* a bit of acc_device_property_t */
+
+static fj_lock starting;           /* held while the device initializes */
+static _Atomic pthread_t starter;  /* its holder, whose callbacks may call back in */
+static atomic_bool chosen, active; /* a shutdown clears only the second */
+static atomic_int data_regions;
+
+static void check_known(acc_device_t type)
+{
+    if (type < 0 || type >= _ACC_device_hwm)
+        fj_fatal("unknown device type %u", (unsigned)type);
+}
+
+static bool means_host(acc_device_t type)
+{
+    check_known(type);
+    const char *preferred = shim_settings()->acc_device_type;
+    return type == acc_device_host ||
+           (type == acc_device_default && (!preferred || strcasecmp(preferred, "host") == 0));
+}
+
+static void require_host(acc_device_t type)
+{
+    static const char *const names[_ACC_device_hwm] = {
+        [acc_device_none] = "none",
+        [acc_device_not_host] = "not_host",
+        [acc_device_nvidia] = "nvidia",
+        [acc_device_radeon] = "radeon",
+    };
+    if (means_host(type))
+        return;
+    if (type == acc_device_default)
+        fj_fatal("ACC_DEVICE_TYPE is %s, but libfj runs OpenACC only on the host",
+                 shim_settings()->acc_device_type);
+    fj_fatal("device type %s not supported: libfj runs OpenACC only on the host",
+             names[type] ? names[type] : "(retired)");
+}
+
+static int default_number(void)
+{
+    return chosen ? 0 : shim_settings()->acc_device_number;
+}
+
+static void activate(int number, acc_device_t type)
+{
+    require_host(type);
+    if (number != 0)
+        fj_fatal("device %d out of range: the host is the only OpenACC device", number);
+    active = true;
+}
+
+static bool is_starter(void)
+{
+    return pthread_equal(starter, pthread_self());
+}
+
+static void initialize(acc_device_t type, bool implicit)
+{
+    if (is_starter())
+        return;
+    fj_lock_take(&starting);
+    starter = pthread_self();
+    if (!implicit && active)
+        fj_fatal("device already active: acc_init must precede other uses of OpenACC");
+    if (!implicit || !chosen) {
+        struct shim_acc_span span;
+        shim_acc_begin_init(&span, type, default_number(), implicit);
+        activate(default_number(), type);
+        shim_acc_end(&span);
+        chosen = true;
+    }
+    starter = 0;
+    fj_lock_release(&starting);
+}
+
+void shim_acc_start(void)
+{
+    if (!chosen)
+        initialize(acc_device_default, true);
+}
+
+void shim_acc_count_data_regions(int change)
+{
+    fj_add(&data_regions, change, relaxed);
+}
+
+void acc_init(acc_device_t type)
+{
+    check_known(type);
+    initialize(type, false);
+}
+
+void acc_shutdown(acc_device_t type)
+{
+    require_host(type);
+    if (data_regions)
+        fj_fatal("acc_shutdown was called inside a data region");
+    if (!atomic_exchange(&active, false))
+        fj_fatal("no device initialized, so acc_shutdown has none to stop");
+}
+
+int acc_get_num_devices(acc_device_t type)
+{
+    return means_host(type);
+}
+
+void acc_set_device_type(acc_device_t type)
+{
+    activate(default_number(), type);
+    chosen = true;
+}
+
+/* A negative number asks for the default, and acc_device_none for the type now in use. */
+void acc_set_device_num(int number, acc_device_t type)
+{
+    activate(number < 0 ? default_number() : number,
+             type == acc_device_none ? acc_device_host : type);
+    chosen = true;
+}
+
+acc_device_t acc_get_device_type(void)
+{
+    if (is_starter())
+        return acc_device_none;
+    if (!chosen)
+        require_host(acc_device_default);
+    return acc_device_host;
+}
+
+int acc_get_device_num(acc_device_t type)
+{
+    require_host(type);
+    return default_number();
+}
+
+int acc_on_device(acc_device_t type)
+{
+    return type == acc_device_host || type == acc_device_none;
+}
+
+/* Checks a query that expects a string or a number. False if PROPERTY is of the other sort. */
+static bool start_query(int number, acc_device_t type, acc_device_property_t property, bool string)
+{
+    if (type == acc_device_current) {
+        type = acc_device_host;
+        number = 0;
+    }
+    check_known(type);
+    if (((property & STRING_PROPERTY) != 0) != string)
+        return false;
+    shim_acc_start();
+    activate(number, type);
+    return true;
+}
+
+/* The numeric properties are sizes of a device's own memory, of which the host has none. */
+size_t acc_get_property(int number, acc_device_t type, acc_device_property_t property)
+{
+    start_query(number, type, property, false);
+    return 0;
+}
+
+/* Programs recognize GCC's host device by these strings. */
+const char *acc_get_property_string(int number, acc_device_t type, acc_device_property_t property)
+{
+    if (!start_query(number, type, property, true))
+        return NULL;
+    switch (property) {
+    case acc_property_name:
+        return "GOMP";
+    case acc_property_vendor:
+        return "GNU";
+    case acc_property_driver:
+        return "1.0";
+    default:
+        return NULL;
+    }
+}

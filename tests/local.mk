@@ -32,4 +32,21 @@ EXTRA_DIST += $(TESTS) tests/README.md tests/harness/run tests/harness/run-progr
 mostlyclean-local:
 	rm -rf tests/work
 
-TESTS += tests/harness/self.sh
+large_tests = tests/lifetime/memory.c tests/lifetime/threads.c tests/lifetime/fork.c \
+	tests/tasks/random.c
+
+TESTS += $(large_tests) tests/harness/self.sh \
+	tests/teams/regions.c tests/teams/identity.c tests/teams/synchronisation.c \
+	tests/teams/locks.c tests/teams/waiting.c tests/teams/fortran.f90 \
+	tests/tasks/basics.c tests/tasks/at_once.c tests/tasks/deferral.c tests/tasks/order.c \
+	tests/tasks/detach.c tests/tasks/taskloop.c tests/tasks/reductions.c tests/tasks/cancel.c \
+	tests/tasks/depend.c tests/tasks/newer.c tests/tasks/objects.cc tests/tasks/fortran.f90 \
+	tests/loops/entry_points.c tests/loops/worksharing.c tests/loops/ordered.c \
+	tests/lifetime/exit.c tests/lifetime/unload.c tests/lifetime/failure.c \
+	tests/lifetime/depth.sh tests/lifetime/hosts.sh tests/lifetime/mpi.sh
+EXTRA_DIST += tests/harness/helpers.h tests/teams/waits.h tests/tasks/hot.h \
+	tests/lifetime/descend.c tests/lifetime/rank.c
+
+.PHONY: check-large
+check-large:
+	FJ_TEST_LARGE=1 $(MAKE) $(AM_MAKEFLAGS) check TESTS='$(large_tests)'

@@ -95,6 +95,11 @@ void tap_skip(const char *reason)
     skip_reason = reason;
 }
 
+bool tap_failed(void)
+{
+    return failures != 0;
+}
+
 bool tap_ok(bool passed, const char *format, ...)
 {
     passed &= atomic_exchange(&failures, 0) == 0;
@@ -238,7 +243,7 @@ static int child_main(const char *order)
     run_here((void (*)(void))((const char *)tap_add + distance));
     if (skip_reason)
         printf("# SKIP %s\n", skip_reason);
-    return failures != 0;
+    return tap_failed();
 }
 
 int tap_main(int argc, char **argv, char **envp)

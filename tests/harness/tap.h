@@ -38,6 +38,7 @@ extern int tap_threads; /* the team size of the running TEST_TEAMS case */
    fail it too. */
 bool tap_ok(bool passed, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void tap_skip(const char *reason);
+bool tap_failed(void); /* whether a check has failed since the last result */
 
 struct tap_child {
     int status; /* as a shell gives it: the exit code, or 128 plus the signal */

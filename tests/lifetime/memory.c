@@ -1,0 +1,159 @@
+/* Heap and stack stay bounded, however many tasks there are. */
+#include "tests/harness/helpers.h"
+
+static long task_count(void)
+{
+    return tap_emulated() || tap_sanitized() ? 100000 : tap_size(700000, 100000000);
+}
+
+/* The usual size has the smaller limit, or a small record for each task would pass. */
+static void check_peak(void)
+{
+    long peak_mb = status_number(getpid(), "VmHWM") / 1024;
+    if (!tap_emulated() && !tap_sanitized() && !CHECK(peak_mb < tap_size(24, 64)))
+        printf("# the peak was %ld MB\n", peak_mb);
+}
+
+static long made;
+
+/* Ends once the producer has finished or is being held back. */
+static void outlast_the_producer(void)
+{
+    for (long seen = -1; seen != PEEK(made); nap(20))
+        seen = PEEK(made);
+}
+
+/* Runs a producer alone, and then beside a teammate that is slow to help. */
+static void produce(void (*create)(long i, long *done))
+{
+    for (int size = 1; size <= 2; size++) {
+        long done = 0;
+#pragma omp parallel num_threads(size)
+#pragma omp master
+        {
+#pragma omp task depend(out : done)
+            outlast_the_producer();
+            for (long i = 0, count = task_count(); i < count; i++) {
+                create(i, &done);
+                __atomic_store_n(&made, i, __ATOMIC_RELEASE);
+            }
+        }
+        CHECK_EQ(done, task_count());
+    }
+    check_peak();
+}
+
+static void independent(long i, long *done)
+{
+#pragma omp task priority(i % 4)
+    BUMP(*done);
+}
+
+TEST_ALONE(independent_tasks, "")
+{
+    produce(independent);
+}
+
+TEST_ALONE(tasks_with_priorities, "OMP_MAX_TASK_PRIORITY=3")
+{
+    produce(independent);
+}
+
+static void chained(long i, long *done)
+{
+#pragma omp task depend(inout : *done)
+    CHECK_EQ((*done)++, i);
+}
+
+TEST_ALONE(a_chain_of_dependences, "")
+{
+    produce(chained);
+}
+
+static void reader(long i, long *done)
+{
+    (void)i;
+#pragma omp task depend(in : *done)
+    BUMP(*done);
+}
+
+TEST_ALONE(readers_of_one_address, "")
+{
+    produce(reader);
+}
+
+static void on_a_new_address(long i, long *done)
+{
+    static char never_touched[100000001];
+#pragma omp task depend(in : never_touched[i]) depend(out : never_touched[i + 1])
+    BUMP(*done);
+    (void)never_touched;
+}
+
+TEST_ALONE(dependences_on_ever_new_addresses, "")
+{
+    produce(on_a_new_address);
+}
+
+TEST_ALONE(a_taskloop_of_single_iterations, "OMP_NUM_THREADS=2")
+{
+    long done = 0, count = task_count();
+    ON_ONE_THREAD_OF_A_TEAM
+#pragma omp taskloop grainsize(1) reduction(+ : done)
+    for (long i = 0; i < count; i++)
+        done++;
+    CHECK_EQ(done, count);
+    check_peak();
+}
+
+static void pass_on(long left, int *finished)
+{
+#pragma omp task
+    if (left)
+        pass_on(left - 1, finished);
+    else
+        RAISE(*finished);
+}
+
+/* With its queue past libgomp's mark and nobody helping, a thread is tempted to recurse. */
+static void run_spawning_chain(int queued)
+{
+    int finished = 0, fillers = 0, begun = 0;
+#pragma omp parallel num_threads(2)
+    if (omp_get_thread_num() == 0) {
+        for (int i = 0; i < queued; i++) {
+#pragma omp task
+            BUMP(fillers);
+        }
+        pass_on(tap_size(task_count(), 10000000), &finished);
+        RAISE(begun);
+    } else {
+        AWAIT(PEEK(begun));
+    }
+    CHECK(finished == 1 && fillers == queued);
+}
+
+TEST_ALONE(tasks_that_each_spawn_the_next, "")
+{
+    run_spawning_chain(0);
+    run_spawning_chain(2000);
+    check_peak();
+}
+
+TEST_ALONE(regions_and_nowait_loops, "")
+{
+    long rounds = task_count() / 20, done = 0;
+    for (long round = 0; round < rounds / 10; round++)
+        check_runtime_works(1);
+#pragma omp parallel num_threads(2) reduction(+ : done)
+    for (long round = 0; round < rounds; round++) {
+#pragma omp for schedule(dynamic) nowait
+        for (int i = 0; i < 2; i++)
+            done++;
+        if (round % 100 == 0) {
+#pragma omp barrier
+        }
+    }
+    CHECK_EQ(done, 2 * rounds);
+    check_peak();
+}

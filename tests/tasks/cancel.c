@@ -1,0 +1,194 @@
+/* Cancellation of regions, worksharing constructs and taskgroups. */
+// test-env: OMP_CANCELLATION=true
+#include "tests/harness/helpers.h"
+
+TEST_ALONE(cancel_does_nothing_unless_enabled, "OMP_CANCELLATION=false")
+{
+    int passed = 0;
+    CHECK(!omp_get_cancellation());
+#pragma omp parallel num_threads(3)
+    {
+#pragma omp cancel parallel
+#pragma omp barrier
+        BUMP(passed);
+    }
+    CHECK_EQ(passed, 3);
+}
+
+TEST_TEAMS(a_cancelled_region_releases_each_kind_of_barrier)
+{
+    for (int round = 0; round < 12; round++) {
+        int passed = 0, work = 0;
+#pragma omp parallel
+        {
+#pragma omp cancel parallel if (0)
+#pragma omp barrier
+            if (omp_get_thread_num() == round % tap_threads) {
+                nap(round % 2);
+#pragma omp cancel parallel
+            }
+            if (round % 3 == 0) {
+#pragma omp barrier
+            } else if (round % 3 == 1) {
+#pragma omp for schedule(dynamic)
+                for (int i = 0; i < 10; i++)
+                    BUMP(work);
+            } else {
+#pragma omp sections
+                {
+                    BUMP(work);
+#pragma omp section
+                    BUMP(work);
+                }
+            }
+            BUMP(passed);
+        }
+        CHECK_EQ(passed, 0);
+        check_runtime_works(tap_threads);
+    }
+}
+
+TEST_TEAMS(a_cancellation_point_sees_the_request)
+{
+    int started = 0;
+#pragma omp parallel
+    {
+        BUMP(started);
+        if (omp_get_thread_num() == tap_threads - 1) {
+#pragma omp cancel parallel
+        }
+        for (;;) {
+#pragma omp cancellation point parallel
+            usleep(100);
+        }
+    }
+    CHECK_EQ(started, tap_threads);
+}
+
+#define CANCEL_LOOP(...)                       \
+    PRAGMA(omp for __VA_ARGS__)                \
+    for (int i = 0; i < 1000; i++) {           \
+        PRAGMA(omp cancel for if (i == 0))     \
+        for (;;) {                             \
+            PRAGMA(omp cancellation point for) \
+            usleep(100);                       \
+        }                                      \
+    }
+
+static void run_whole_loop(int *iterations)
+{
+#pragma omp for schedule(dynamic)
+    for (int i = 0; i < 100; i++) {
+#pragma omp cancel for if (i < 0)
+        BUMP(*iterations);
+    }
+}
+
+TEST_TEAMS(a_cancelled_construct_leaves_the_next_one_whole)
+{
+    int iterations = 0;
+#pragma omp parallel
+    for (int round = 0; round < 3; round++) {
+        CANCEL_LOOP(schedule(static))
+        run_whole_loop(&iterations);
+        CANCEL_LOOP(schedule(dynamic))
+        CANCEL_LOOP(schedule(guided))
+        run_whole_loop(&iterations);
+#pragma omp sections
+        {
+            {
+#pragma omp cancel sections
+            }
+#pragma omp section
+            for (;;) {
+#pragma omp cancellation point sections
+                usleep(100);
+            }
+        }
+        run_whole_loop(&iterations);
+    }
+    CHECK_EQ(iterations, 900);
+}
+
+TEST_TEAMS(a_cancelled_group_drops_waiting_and_later_tasks)
+{
+    int gate = 0, dropped = 0, outside = 0;
+    ON_ONE_THREAD_OF_A_TEAM
+#pragma omp taskgroup
+    {
+#pragma omp taskgroup
+        {
+#pragma omp task depend(out : gate)
+            {
+                gate++;
+#pragma omp cancel taskgroup
+            }
+            for (int i = 0; i < 50; i++) {
+#pragma omp task depend(in : gate)
+                BUMP(dropped);
+            }
+#pragma omp taskwait
+#pragma omp task
+            BUMP(dropped);
+#pragma omp taskloop nogroup
+            for (int i = 0; i < 50; i++)
+                BUMP(dropped);
+        }
+#pragma omp task depend(inout : gate)
+        outside++;
+    }
+    CHECK(gate == 1 && outside == 1);
+    CHECK_EQ(dropped, 0);
+}
+
+TEST_TEAMS(a_running_task_sees_its_group_cancelled)
+{
+    SKIP_IF(tap_threads == 1, "needs two tasks running");
+    int started = 0;
+    ON_ONE_THREAD_OF_A_TEAM
+#pragma omp taskgroup
+    {
+#pragma omp task
+        for (RAISE(started);; usleep(100)) {
+#pragma omp cancellation point taskgroup
+        }
+        AWAIT(PEEK(started));
+#pragma omp task
+        {
+#pragma omp cancel taskgroup
+        }
+    }
+}
+
+TEST(a_cancelled_taskloop_starts_no_more_tasks)
+{
+    int started = 0;
+#pragma omp parallel num_threads(1)
+#pragma omp taskloop num_tasks(40)
+    for (int i = 0; i < 400; i++) {
+        started++;
+#pragma omp cancel taskgroup
+    }
+    CHECK_EQ(started, 1);
+}
+
+TEST_TEAMS(a_region_is_cancelled_with_tasks_and_reductions_outstanding)
+{
+    for (int round = 0; round < 5; round++) {
+        long sum = 0;
+#pragma omp parallel
+        {
+            for (int i = 0; i < 20; i++) {
+#pragma omp task depend(inout : sum)
+                fibonacci(1);
+            }
+#pragma omp cancel parallel if (omp_get_thread_num() == round % tap_threads)
+#pragma omp for reduction(task, + : sum) schedule(dynamic)
+            for (int i = 0; i < 20; i++) {
+#pragma omp task in_reduction(+ : sum)
+                sum++;
+            }
+        }
+        check_runtime_works(tap_threads);
+    }
+}

@@ -1,0 +1,210 @@
+/* When a task must really be deferred, and who then runs it. */
+#include "tests/tasks/hot.h"
+
+#include <pthread.h>
+
+enum { MARK = 64 }; /* outstanding tasks a thread, up to which libgomp defers */
+
+TEST_TEAMS_ALONE(tasks_are_deferred_up_to_the_mark, "")
+{
+    int created = 0;
+    ON_ONE_THREAD_OF_A_TEAM
+    {
+        /* Stays under the thousand tasks that could prove the construct numerous. */
+        for (int i = 0; i < MARK * tap_threads && i < 1000; i++) {
+#pragma omp task
+            AWAIT(PEEK(created));
+        }
+        RAISE(created);
+    }
+}
+
+TEST_TEAMS_ALONE(libgomp_mode_defers_to_the_mark_of_a_large_team, "FJ_DEFER=libgomp")
+{
+    int created = 0;
+    ON_ONE_THREAD_OF_A_TEAM
+    {
+        for (int i = 0; i < MARK * tap_threads; i++) {
+#pragma omp task
+            AWAIT(PEEK(created));
+        }
+        RAISE(created);
+    }
+}
+
+static void expect_deferred(void *unused)
+{
+    (void)unused;
+    CHECK(!running_at_once);
+}
+
+static void probe_deferral(void)
+{
+    spawn(expect_deferred, NULL);
+#pragma omp taskwait
+}
+
+TEST_TEAMS_ALONE(libgomp_mode_defers_hot_constructs, "FJ_DEFER=libgomp")
+{
+    in_hot_tree(probe_deferral);
+}
+
+static void slow_tree(void *depth)
+{
+    int below = *(int *)depth - 1;
+    CHECK(!running_at_once);
+    compute_for(20e-6);
+    for (int i = 0; below && i < 2; i++)
+        spawn(slow_tree, &below);
+#pragma omp taskwait
+}
+
+TEST_ALONE(numerous_tasks_that_are_not_tiny_are_deferred, "OMP_NUM_THREADS=2")
+{
+    ON_ONE_THREAD_OF_A_TEAM
+    slow_tree(&(int){12});
+}
+
+static void probe_with_mutex(void)
+{
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    static __thread bool holding;
+    pthread_mutex_lock(&mutex);
+    holding = true;
+#pragma omp task
+    if (CHECK(!holding)) {
+        pthread_mutex_lock(&mutex);
+        pthread_mutex_unlock(&mutex);
+    }
+    holding = false;
+    pthread_mutex_unlock(&mutex);
+#pragma omp taskwait
+}
+
+TEST_TEAMS_ALONE(a_rare_construct_among_hot_ones_is_deferred, "")
+{
+    in_hot_tree(probe_with_mutex);
+}
+
+static __thread bool locked;
+
+/* No task at all may start, for it might want the lock. */
+static void expect_unlocked(void *unused)
+{
+    (void)unused;
+    CHECK(!locked);
+}
+
+static void spawn_while_locked(int tasks)
+{
+    locked = true;
+    for (int i = 0; i < tasks; i++)
+        spawn(expect_unlocked, NULL);
+    locked = false;
+}
+
+static void spawn_under_each_lock(int tasks)
+{
+    omp_lock_t lock;
+    omp_nest_lock_t nest;
+    omp_init_lock(&lock);
+    omp_init_nest_lock(&nest);
+    omp_set_lock(&lock);
+    spawn_while_locked(tasks);
+    omp_unset_lock(&lock);
+    CHECK(omp_test_lock(&lock));
+    spawn_while_locked(tasks);
+    omp_unset_lock(&lock);
+    omp_set_nest_lock(&nest);
+    omp_set_nest_lock(&nest);
+    omp_unset_nest_lock(&nest);
+    spawn_while_locked(tasks);
+    omp_unset_nest_lock(&nest);
+#pragma omp critical
+    spawn_while_locked(tasks);
+#pragma omp critical(named)
+    spawn_while_locked(tasks);
+    omp_destroy_lock(&lock);
+    omp_destroy_nest_lock(&nest);
+}
+
+static void probe_with_locks(void)
+{
+    spawn_under_each_lock(2);
+}
+
+TEST_TEAMS(no_task_starts_under_a_lock)
+{
+    in_hot_tree(probe_with_locks);
+    ON_ONE_THREAD_OF_A_TEAM
+    spawn_under_each_lock(2000 + MARK * tap_threads);
+}
+
+TEST_TEAMS(a_lone_task_wakes_a_sleeper)
+{
+    SKIP_IF(tap_threads == 1, "nobody sleeps");
+    pid_t threads[MAX_TEAM] = {0};
+#pragma omp parallel
+    {
+        threads[omp_get_thread_num()] = gettid();
+#pragma omp barrier
+#pragma omp master
+        for (int round = 0; round < 3; round++) {
+            int ran = 0;
+            for (int i = 1; i < tap_threads; i++)
+                AWAIT(is_asleep(threads[i]));
+#pragma omp task shared(ran)
+            RAISE(ran);
+            AWAIT(PEEK(ran));
+        }
+    }
+}
+
+/* The pauses sweep across the moment at which a teammate stops spinning and goes to sleep. */
+TEST(no_wake_up_is_lost)
+{
+    int ran = 0;
+#pragma omp parallel num_threads(2)
+#pragma omp master
+    for (int round = 0; round < 600; round++) {
+        compute_for(round * 0.5e-6);
+#pragma omp task
+        RAISE(ran);
+        if (!AWAIT(PEEK(ran) > round))
+            break;
+    }
+}
+
+TEST_TEAMS_ALONE(as_many_tasks_as_threads_run_side_by_side, "")
+{
+    int arrived = 0;
+    ON_ONE_THREAD_OF_A_TEAM
+    {
+        nap(5);
+        for (int i = 0; i < tap_threads; i++) {
+#pragma omp task
+            {
+                RAISE(arrived);
+                AWAIT(PEEK(arrived) == tap_threads);
+            }
+        }
+    }
+}
+
+static bool yield_and_peek(const int *flag)
+{
+#pragma omp taskyield
+    return PEEK(*flag);
+}
+
+TEST_TEAMS(taskyield_runs_a_task)
+{
+#pragma omp parallel
+    {
+        int ran = 0;
+#pragma omp task shared(ran)
+        RAISE(ran);
+        AWAIT(yield_and_peek(&ran));
+#pragma omp taskwait
+    }
+}

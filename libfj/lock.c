@@ -1,0 +1,41 @@
+/* The three-state futex lock of Drepper's "Futexes Are Tricky". Taking it (acquire) pairs with the
+ * swap that releases it. A thread that has slept takes it as LOCKED_WITH_SLEEPERS, since it cannot
+ * know that it was the last sleeper.
+ *
+ * Each look at a held lock takes its cache line from the holder, so a waiter looks ever more
+ * rarely. The holder then often retakes the lock with the guarded data still in its cache. */
+#include "libfj/lock.h"
+
+#include "libfj/backoff.h"
+#include "libfj/check.h"
+#include "libfj/os/os.h"
+
+enum { FIRST_GAP = 4, LONGEST_GAP = 128 };
+
+static bool take_awake(fj_lock *lock)
+{
+    struct fj_backoff backoff = {0};
+    for (unsigned gap = FIRST_GAP;; gap = FJ_MIN(2 * gap, LONGEST_GAP)) {
+        for (unsigned step = 0; step < gap; step++)
+            if (!fj_backoff_step(&backoff))
+                return false;
+        uint32_t seen = fj_load(lock, relaxed);
+        if (seen == FJ_UNLOCKED && fj_cas(lock, &seen, FJ_LOCKED, acquire, relaxed))
+            return true;
+    }
+}
+
+void fj_lock_wait(fj_lock *lock)
+{
+    if (take_awake(lock))
+        return;
+    while (fj_swap(lock, FJ_LOCKED_WITH_SLEEPERS, acquire) != FJ_UNLOCKED) {
+        fj_jitter();
+        fj_os_sleep(lock, FJ_LOCKED_WITH_SLEEPERS, FJ_FOREVER);
+    }
+}
+
+void fj_lock_wake(fj_lock *lock)
+{
+    fj_os_wake(lock, 1);
+}

@@ -1,0 +1,169 @@
+/* A steal costs the thief and its victim several cache misses. So a thief times each haul. After a
+ * short one it asks for twice as many tasks, and after one that was not worth the misses it rests,
+ * twice as long each time. */
+#include "libfj/steal.h"
+
+#include "libfj/mailbox.h"
+#include "libfj/os/os.h"
+#include "libfj/task.h"
+#include "libfj/victim.h"
+
+enum {
+    LARGEST_HAUL = 128,
+    SHORT_HAUL_NS = 20000,
+    STEAL_COST_NS = 400,
+    MOVE_COST_NS = 15, /* for each task */
+    FIRST_REST_NS = 250,
+    LONGEST_REST_NS = 16000,
+};
+
+static bool has_mail(const struct fj_worker *worker)
+{
+    return !(fj_load(&worker->crew->notices, relaxed) & FJ_NO_MAIL);
+}
+
+/* The better of the worker's own mail and one other's, so that priorities spread over the crew. */
+static FJ_NOINLINE struct fj_task *take_mail(struct fj_worker *worker,
+                                             const struct fj_frame *waiter)
+{
+    struct fj_task *task = NULL;
+    if (!waiter && fj_crew_size(worker->crew) > 1) {
+        struct fj_mailbox *other = &fj_choose_victim(worker)->mailbox;
+        if (fj_mailbox_rank(other) > fj_mailbox_rank(&worker->mailbox))
+            task = fj_mailbox_take(other, worker, waiter);
+    }
+    return task ? task : fj_mailbox_take(&worker->mailbox, worker, waiter);
+}
+
+static struct fj_task *take_oldest(struct fj_deque *deque)
+{
+    if (fj_deque_size(deque) <= 0)
+        return NULL;
+    struct fj_claim claim = fj_deque_claim(deque, 1);
+    struct fj_task *task = claim.count ? *fj_claimed(deque, claim, 0) : NULL;
+    fj_deque_settle(deque, claim, claim.count);
+    return task;
+}
+
+struct fj_task *fj_take_own(struct fj_worker *worker, const struct fj_frame *waiter)
+{
+    struct fj_task *task = FJ_UNLIKELY(has_mail(worker)) ? take_mail(worker, waiter) : NULL;
+    if (task)
+        return task;
+    if (!waiter)
+        return take_oldest(&worker->deque);
+    task = fj_deque_pop(&worker->deque);
+    if (!task || fj_may_start(worker, waiter, task->parent))
+        return task;
+    fj_task_requeue(worker, task);
+    return NULL;
+}
+
+/* Takes up to half of VICTIM's tasks. Returns the oldest, and queues the others here. */
+static struct fj_task *take_haul(struct fj_worker *worker, const struct fj_frame *waiter,
+                                 struct fj_deque *victim, int64_t size)
+{
+    struct fj_task *haul[LARGEST_HAUL];
+    struct fj_claim claim;
+    int64_t taken = 0, most = FJ_MIN((size + 1) / 2, FJ_MAX(worker->thief.appetite, 1));
+    if (!fj_deque_try_claim(victim, (unsigned)most, &claim))
+        return NULL;
+    for (int64_t i = 0; i < claim.count; i++)
+        __builtin_prefetch(haul[i] = *fj_claimed(victim, claim, i));
+    /* All the tasks in one deque are of one phase. */
+    if (claim.count > 0 && fj_may_start(worker, waiter, haul[0]->parent))
+        for (taken = 1; taken < claim.count; taken++)
+            if (waiter && haul[taken]->parent != haul[0]->parent)
+                break;
+    fj_deque_settle(victim, claim, taken);
+    worker->thief.haul = (uint32_t)taken;
+    for (int64_t i = 1; i < taken; i++)
+        fj_task_requeue(worker, haul[i]);
+    return taken ? haul[0] : NULL;
+}
+
+static void judge_haul(struct fj_thief *thief, uint64_t now)
+{
+    uint64_t lasted = now - thief->haul_began;
+    if (lasted < SHORT_HAUL_NS)
+        thief->appetite = FJ_MIN(FJ_MAX(2 * thief->haul, thief->appetite), LARGEST_HAUL);
+    else if (lasted > (uint64_t)4 * SHORT_HAUL_NS)
+        thief->appetite = 1;
+    if (thief->haul == 0 || lasted < STEAL_COST_NS + (uint64_t)thief->haul * MOVE_COST_NS) {
+        thief->rest_ns = FJ_MIN(2 * thief->rest_ns + FIRST_REST_NS, LONGEST_REST_NS);
+        thief->resume_at = now + thief->rest_ns;
+    } else {
+        thief->rest_ns = 0;
+    }
+    thief->haul_began = 0;
+}
+
+static bool is_resting(struct fj_thief *thief)
+{
+    if (thief->haul_began || thief->resume_at) {
+        uint64_t now = fj_os_now();
+        if (thief->haul_began)
+            judge_haul(thief, now);
+        if (now >= thief->resume_at)
+            thief->resume_at = 0;
+    }
+    return thief->resume_at != 0;
+}
+
+struct fj_task *fj_steal(struct fj_worker *worker, const struct fj_frame *waiter)
+{
+    struct fj_thief *thief = &worker->thief;
+    if (fj_crew_size(worker->crew) < 2 || is_resting(thief))
+        return NULL;
+    struct fj_worker *victim = fj_choose_victim(worker);
+    struct fj_task *task = NULL;
+    bool mail = has_mail(worker) && fj_mailbox_rank(&victim->mailbox);
+    int64_t size = fj_deque_size(&victim->deque);
+    if (!mail && size <= 0)
+        return NULL;
+    if (mail)
+        task = fj_mailbox_take(&victim->mailbox, worker, waiter);
+    thief->haul = task != NULL;
+    if (!task && size > 0)
+        task = take_haul(worker, waiter, &victim->deque, size);
+    if (task)
+        fj_remember_victim(worker, victim);
+    thief->haul_began = fj_os_now();
+    return task;
+}
+
+/* Removes the oldest task that may start, even from the middle. */
+static struct fj_task *search_deque(struct fj_worker *worker, const struct fj_frame *waiter,
+                                    struct fj_deque *deque)
+{
+    uint64_t head = fj_load(&deque->head, seq_cst);
+    if (fj_deque_span(head, fj_load(&deque->bottom, seq_cst)) <= 0)
+        return NULL;
+    struct fj_claim claim = fj_deque_claim(deque, waiter ? FJ_CLAIM_ALL : 1);
+    struct fj_task *task = NULL;
+    int64_t at = 0;
+    while (at < claim.count &&
+           !fj_may_start(worker, waiter, (*fj_claimed(deque, claim, at))->parent))
+        at++;
+    if (at < claim.count)
+        for (task = *fj_claimed(deque, claim, at); at > 0; at--)
+            *fj_claimed(deque, claim, at) = *fj_claimed(deque, claim, at - 1);
+    fj_deque_settle(deque, claim, task != NULL);
+    return task;
+}
+
+struct fj_task *fj_search(struct fj_worker *worker, const struct fj_frame *waiter)
+{
+    struct fj_task *task = NULL;
+    unsigned size = fj_crew_size(worker->crew);
+    for (unsigned i = 0; i < size && !task; i++) {
+        struct fj_worker *victim = fj_crew_worker(worker->crew, (worker->index + i) % size);
+        if (has_mail(worker))
+            task = fj_mailbox_take(&victim->mailbox, worker, waiter);
+        if (!task)
+            task = search_deque(worker, waiter, &victim->deque);
+        if (task)
+            fj_remember_victim(worker, victim);
+    }
+    return task;
+}

@@ -1,0 +1,51 @@
+#include "libfj/surplus.h"
+
+#include "libfj/wait.h"
+
+enum { FIRST_STALL_NS = 1000000000 };
+
+static bool has_at_most(const void *frame, uint64_t children)
+{
+    return (uint32_t)fj_frame_descendants(frame) <= children;
+}
+
+void fj_throttle_slowly(struct fj_worker *worker)
+{
+    struct fj_frame *frame = fj_nearest_frame(worker);
+    if (fj_holds_lock(worker))
+        return;
+    uint32_t children = (uint32_t)fj_frame_descendants(frame), goal = worker->window / 8 * 7;
+    /* The maker may be the one who must bring an event about, so it helps but does not wait. */
+    if (frame->task->has_events) {
+        while (!has_at_most(frame, goal) && fj_help(worker))
+            continue;
+        return;
+    }
+    /* libgomp has no window, so a child may be waiting for its maker to go on. If none ends in
+     * time, the window widens, and so does the time. */
+    uint64_t stall_ns = (uint64_t)FIRST_STALL_NS << worker->stalls;
+    struct fj_wait wait = {has_at_most, frame, goal, FJ_DESCENDANTS, NULL, fj_os_now() + stall_ns};
+    fj_wait(worker, &wait);
+    if (!has_at_most(frame, children - 1) && worker->window < UINT32_MAX / 4) {
+        worker->window *= 4;
+        worker->stalls++;
+    }
+}
+
+bool fj_brief_task_is_ready(struct fj_worker *worker, struct fj_site *site,
+                            bool (*is_ready)(struct fj_worker *, void *), void *task)
+{
+    if (!fj_site_is_brief(site))
+        return false;
+    for (uint64_t then = 0; !is_ready(worker, task);) {
+        uint64_t now = fj_os_now();
+        if (then && !fj_site_timed(site, now - then))
+            return false;
+        then = now;
+        /* Time with nothing to run earns no allowance, so a predecessor that stays away ends this.
+         */
+        if (!fj_help(worker))
+            then -= FJ_BRIEF_NS;
+    }
+    return true;
+}

@@ -1,0 +1,63 @@
+/* When a new task is surplus, so that its maker runs it at once, and when a maker must slow down.
+ * docs/design.md explains the policy. */
+#ifndef FJ_SURPLUS_H
+#define FJ_SURPLUS_H
+
+#include "libfj/task.h"
+
+static inline bool fj_may_run_at_once(const struct fj_worker *worker)
+{
+    return worker->holds == 0 && fj_os_stack_pointer() > worker->stack_floor;
+}
+
+/* The usual case in a recursion, with no call and no write. No means: ask fj_is_surplus. */
+static inline bool fj_is_plainly_surplus(const struct fj_worker *worker, const void *site)
+{
+    return (worker->running & FJ_BARE) && fj_site_is_surely_hot(&worker->sites, site) &&
+           fj_deque_size(&worker->deque) >= worker->enough && fj_may_run_at_once(worker);
+}
+
+static inline bool fj_is_past_mark(const struct fj_worker *worker)
+{
+    return fj_deque_size(&worker->deque) > worker->mark;
+}
+
+/* Notes a task from SITE. Returns the site if it is hot. */
+static inline struct fj_site *fj_note_task(struct fj_worker *worker, const void *site)
+{
+    if (worker->run_at_once != worker->sites.reviewed_count && worker->enough > 0 &&
+        fj_deque_size(&worker->deque) == 0)
+        fj_sites_review(&worker->sites, worker->run_at_once);
+    return fj_site_count(&worker->sites, site);
+}
+
+/* For a ready task from SITE. With a NULL site, only the mark counts. */
+static inline bool fj_is_surplus(struct fj_worker *worker, const void *site)
+{
+    if (!fj_may_run_at_once(worker))
+        return false;
+    bool hot = site && fj_note_task(worker, site);
+    int64_t queued = fj_deque_size(&worker->deque);
+    /* Siblings may be all the work there is, so only older tasks count as enough. */
+    return queued > worker->mark ||
+           (hot && queued >= worker->enough &&
+            ((worker->running & FJ_BARE) || fj_nearest_frame(worker)->has_elders));
+}
+
+void fj_throttle_slowly(struct fj_worker *worker);
+
+/* Before deferring a task: keeps the number of unfinished children bounded, where that is safe. */
+static inline void fj_throttle(struct fj_worker *worker)
+{
+    const struct fj_frame *frame = fj_own_frame(worker);
+    if (FJ_UNLIKELY((uint32_t)fj_frame_descendants(frame) > worker->window))
+        fj_throttle_slowly(worker);
+}
+
+/* For a task with dependences, from a hot SITE. If the site is brief, helps until the task is
+ * ready, which IS_READY says, and returns true: the caller runs it at once, and then calls
+ * fj_site_timed. */
+bool fj_brief_task_is_ready(struct fj_worker *worker, struct fj_site *site,
+                            bool (*is_ready)(struct fj_worker *, void *), void *task);
+
+#endif

@@ -1,0 +1,19 @@
+/* Whom a thief tries next. */
+#ifndef FJ_VICTIM_H
+#define FJ_VICTIM_H
+
+#include "libfj/worker.h"
+
+/* Another worker of the crew, which has at least two: the last victim that had a task, or else a
+ * random one, with a bias towards those that share a cache or a NUMA node with the thief. */
+struct fj_worker *fj_choose_victim(struct fj_worker *thief);
+
+static inline void fj_remember_victim(struct fj_worker *thief, const struct fj_worker *victim)
+{
+    thief->thief.last_victim = victim == thief ? 0 : victim->index + 1;
+}
+
+/* Publishes where the calling thread, which runs WORKER, is now. */
+void fj_worker_locate(struct fj_worker *worker);
+
+#endif

@@ -1,0 +1,172 @@
+#include "gomp_shim/loop.h"
+
+#include "gomp_shim/abi.h"
+#include "gomp_shim/batch.h"
+#include "gomp_shim/ordered.h"
+#include "gomp_shim/parallel.h"
+#include "gomp_shim/reduction.h"
+#include "libfj/fail.h"
+
+#include <string.h>
+
+static void resolve_schedule(const struct shim_member *member, struct shim_loop *loop)
+{
+    if (loop->schedule == SHIM_RUNTIME) {
+        const struct shim_icvs *icvs = shim_member_icvs(member);
+        loop->schedule = (unsigned char)(icvs->schedule & ~omp_sched_monotonic);
+        loop->chunk = (uint64_t)FJ_MAX(icvs->chunk, 0);
+    }
+    if (loop->schedule == SHIM_AUTO || shim_team_size(member->team) == 1) {
+        loop->schedule = SHIM_STATIC;
+        loop->chunk = 0;
+    }
+    loop->chunk = FJ_MIN(loop->chunk, loop->count);
+    if (loop->schedule != SHIM_STATIC)
+        loop->chunk = FJ_MAX(loop->chunk, 1);
+}
+
+static void fill_share(struct shim_member *member, struct shim_share *share,
+                       const struct shim_loop *loop, const struct shim_loop_extras *extras)
+{
+    unsigned size = shim_team_size(member->team);
+    share->loop = *loop;
+    resolve_schedule(member, &share->loop);
+    share->loop.has_extras = extras->reductions || extras->memory || extras->depth;
+    if (loop->ordered)
+        fj_store(&share->turn, 0, relaxed);
+    if (extras->reductions)
+        share->reduction_copies = shim_reductions_allocate(extras->reductions, size);
+    if (extras->memory)
+        share->memory = fj_allocate_lines((uintptr_t)*extras->memory);
+    if (extras->depth && size > 1)
+        share->doacross = shim_doacross_new(&share->loop, size, extras->depth, extras->counts);
+    shim_share_publish(share);
+}
+
+void shim_loop_enter(struct shim_member *member, const struct shim_loop *loop,
+                     const struct shim_loop_extras *extras)
+{
+    struct shim_loop_state *state = &member->loop;
+    bool first;
+    struct shim_share *share = state->share = shim_share_enter(member, &first);
+    /* As in libgomp, the first member's bounds and schedule hold for all. */
+    if (first)
+        fill_share(member, share, loop, extras);
+    state->loop = share->loop;
+    uint64_t count = state->loop.count, chunk = state->loop.chunk;
+    if (chunk == 0)
+        state->chunks = FJ_MIN(count, shim_team_size(member->team));
+    else
+        state->chunks = chunk == 1 ? count : (count - 1) / chunk + 1;
+    state->next_chunk = member->worker.index;
+    state->from = state->to = state->ordered_left = state->seen_progress = 0;
+    state->doacross = extras->depth ? share->doacross : NULL;
+    if (extras->memory)
+        *extras->memory = share->memory;
+    if (extras->reductions)
+        shim_reductions_join_workshare(member, extras->reductions, share->reduction_copies);
+    bool may_batch = state->loop.schedule == SHIM_DYNAMIC && !loop->ordered && !extras->depth;
+    shim_batch_begin(member, may_batch ? extras->site : NULL);
+}
+
+static void take_chunks(struct shim_loop_state *state, uint64_t first, uint64_t count)
+{
+    state->from = first * state->loop.chunk;
+    state->to =
+        state->chunks - first > count ? state->from + count * state->loop.chunk : state->loop.count;
+}
+
+static bool advance_static(struct shim_loop_state *state, unsigned size)
+{
+    uint64_t chunk = state->next_chunk;
+    if (chunk >= state->chunks)
+        return false;
+    state->next_chunk += size;
+    if (state->loop.chunk > 0) {
+        take_chunks(state, chunk, 1);
+    } else {
+        state->from = shim_part_start(state->loop.count, size, chunk);
+        state->to = shim_part_start(state->loop.count, size, chunk + 1);
+    }
+    return true;
+}
+
+static bool advance_dynamic(struct shim_member *member, struct shim_loop_state *state)
+{
+    uint64_t count = shim_batch_size(member);
+    uint64_t first = fj_add(&state->share->next, count, relaxed);
+    if (first >= state->chunks)
+        return false;
+    take_chunks(state, first, count);
+    state->batching.chunks += count;
+    return true;
+}
+
+static bool advance_guided(struct shim_loop_state *state, unsigned size)
+{
+    uint64_t from = fj_load(&state->share->next, relaxed), to;
+    do {
+        uint64_t left = state->loop.count - from;
+        if (left == 0)
+            return false;
+        to = from + FJ_MIN(left, FJ_MAX((left - 1) / size + 1, state->loop.chunk));
+    } while (!fj_cas(&state->share->next, &from, to, relaxed, relaxed));
+    state->from = from;
+    state->to = to;
+    return true;
+}
+
+bool shim_loop_advance(struct shim_member *member)
+{
+    struct shim_loop_state *state = &member->loop;
+    if (FJ_UNLIKELY(state->ordered_left))
+        shim_ordered_skip(member);
+    bool more = state->to < state->loop.count;
+    if (more && state->loop.schedule == SHIM_DYNAMIC)
+        more = advance_dynamic(member, state);
+    else if (more && state->loop.schedule == SHIM_GUIDED)
+        more = advance_guided(state, shim_team_size(member->team));
+    else if (more)
+        more = advance_static(state, shim_team_size(member->team));
+    if (more) {
+        if (FJ_UNLIKELY(state->loop.ordered))
+            state->ordered_left = state->to - state->from;
+        return true;
+    }
+    if (state->batching.site)
+        shim_batch_review(member);
+    if (FJ_UNLIKELY(state->doacross))
+        shim_doacross_leave(member);
+    return false;
+}
+
+static void enter_combined(struct shim_member *member)
+{
+    const struct shim_combined_loop *combined = &member->team->combined;
+    struct shim_loop_extras extras = {.site = combined->is_sections ? NULL : combined->fn};
+    shim_loop_enter(member, &combined->loop, &extras);
+}
+
+static void run_combined(void *data)
+{
+    struct shim_member *member = shim_member();
+    enter_combined(member);
+    member->team->combined.fn(data);
+}
+
+static bool is_same(const struct shim_combined_loop *a, const struct shim_combined_loop *b)
+{
+    return a->fn == b->fn && a->loop.schedule == b->loop.schedule &&
+           memcmp(&a->loop, &b->loop, offsetof(struct shim_loop, schedule)) == 0;
+}
+
+void shim_loop_start_team(const struct shim_combined_loop *combined, void *data, unsigned threads,
+                          unsigned flags)
+{
+    unsigned useful = combined->is_sections ? (unsigned)combined->loop.count : 0;
+    struct shim_team *team = shim_parallel_form(threads, useful);
+    if (!is_same(combined, &team->combined))
+        team->combined = *combined;
+    shim_parallel_start(team, run_combined, data, flags, NULL);
+    enter_combined(shim_team_member(team, 0));
+}

@@ -1,0 +1,112 @@
+/* The one engine behind every worksharing loop, and sections. It deals out iteration numbers from
+ * 0, and turns them into values with wrapping arithmetic, which serves signed and unsigned loops.
+ */
+#ifndef SHIM_LOOP_H
+#define SHIM_LOOP_H
+
+#include "libfj/base.h"
+
+_Static_assert(sizeof(long) == sizeof(uint64_t), "libfj needs a 64-bit system");
+
+/* As in omp_sched_t, where 0 is unused. */
+enum shim_schedule { SHIM_RUNTIME, SHIM_STATIC, SHIM_DYNAMIC, SHIM_GUIDED, SHIM_AUTO };
+
+struct shim_loop {
+    uint64_t start, end, step;
+    uint64_t count; /* of iterations */
+    uint64_t chunk;
+    unsigned char schedule;
+    bool ordered;
+    bool has_extras; /* its share holds memory */
+};
+
+static inline struct shim_loop shim_loop_unsigned(bool up, uint64_t start, uint64_t end,
+                                                  uint64_t step)
+{
+    struct shim_loop loop = {.start = start, .end = end, .step = step};
+    uint64_t distance = up ? end - start : start - end, stride = up ? step : -step;
+    if (up ? start < end : start > end)
+        loop.count = stride == 1 ? distance : (distance - 1) / stride + 1;
+    return loop;
+}
+
+static inline struct shim_loop shim_loop_signed(long start, long end, long step)
+{
+    const uint64_t sign = (uint64_t)1 << 63;
+    struct shim_loop loop = shim_loop_unsigned(step > 0, start ^ sign, end ^ sign, step);
+    loop.start = start;
+    loop.end = end;
+    return loop;
+}
+
+/* The loop variable's value before iteration NUMBER, or the loop's bound after the last. */
+static inline uint64_t shim_loop_value(const struct shim_loop *loop, uint64_t number)
+{
+    return number == loop->count ? loop->end : loop->start + number * loop->step;
+}
+
+/* Where part INDEX starts, when COUNT is dealt into PARTS and the first ones get what is over. */
+static inline uint64_t shim_part_start(uint64_t count, uint64_t parts, uint64_t index)
+{
+    return count / parts * index + FJ_MIN(index, count % parts);
+}
+
+/* What else a construct may need. */
+struct shim_loop_extras {
+    const void *site;       /* identifies the construct, or NULL if chunks must go singly */
+    uintptr_t *reductions;  /* task reductions */
+    void **memory;          /* holds a size, and gets that many zeroed bytes that the team shares */
+    unsigned depth;         /* of a doacross nest */
+    const uint64_t *counts; /* of each loop in it */
+};
+
+/* A parallel construct that is also a loop. */
+struct shim_combined_loop {
+    void (*fn)(void *);
+    struct shim_loop loop;
+    bool is_sections;
+};
+
+enum { SHIM_LOOP_SITES = 16 };
+
+/* Until when the loops in each slot may not claim chunks in batches. See batch.c. */
+struct shim_loop_bans {
+    _Atomic uint64_t until[SHIM_LOOP_SITES];
+};
+
+struct shim_batching {
+    struct shim_loop_site {
+        const void *key;
+        uint64_t tiny_chunks;
+    } sites[SHIM_LOOP_SITES];
+    struct shim_loop_site *site; /* the current loop's, or NULL if it is not being timed */
+    uint64_t since, chunks;      /* the time and the chunks claimed since the last review */
+    uint64_t size;
+};
+
+/* A member's view of its current loop. */
+struct shim_loop_state {
+    struct shim_loop loop;
+    struct shim_share *share;
+    uint64_t from, to;     /* its current iterations */
+    uint64_t chunks;       /* in the whole loop */
+    uint64_t next_chunk;   /* static: the next that is its own */
+    uint64_t ordered_left; /* how many of the current iterations have not passed `ordered` */
+    struct shim_doacross *doacross;
+    uint64_t seen_iteration, seen_progress; /* at its last doacross wait */
+    struct shim_batching batching;
+};
+
+struct shim_member;
+
+void shim_loop_enter(struct shim_member *member, const struct shim_loop *loop,
+                     const struct shim_loop_extras *extras);
+
+/* Moves the member's `from` and `to` to its next iterations, or returns false. */
+bool shim_loop_advance(struct shim_member *member);
+
+/* Starts a team whose members enter the loop and run its function. The caller only enters it. */
+void shim_loop_start_team(const struct shim_combined_loop *combined, void *data, unsigned threads,
+                          unsigned flags);
+
+#endif

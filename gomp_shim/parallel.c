@@ -1,0 +1,163 @@
+#include "gomp_shim/parallel.h"
+
+#include "gomp_shim/abi.h"
+#include "gomp_shim/reduction.h"
+#include "gomp_shim/settings/settings.h"
+#include "gomp_shim/workers.h"
+#include "libfj/crew.h"
+#include "libfj/fail.h"
+
+#include <limits.h>
+#include <string.h>
+
+enum { PROC_BIND_CLAUSE = 7 };
+
+/* Takes up to WANTED threads, beyond the caller, out of what the thread limit leaves. */
+static unsigned reserve(_Atomic unsigned *extra_busy, unsigned limit, unsigned wanted)
+{
+    unsigned busy = fj_load(extra_busy, relaxed), granted;
+    do
+        granted = limit > busy ? FJ_MIN(wanted, limit - busy - 1) : 0;
+    while (!fj_cas(extra_busy, &busy, busy + granted, relaxed, relaxed));
+    return granted;
+}
+
+static unsigned wanted_size(const struct shim_member *outer, unsigned threads, unsigned useful)
+{
+    const struct shim_icvs *icvs = shim_member_icvs(outer);
+    if (threads == 1 || outer->team->region.active_level >= icvs->max_active_levels)
+        return 1;
+    unsigned size = threads ? threads : icvs->threads;
+    if (icvs->dynamic) {
+        size = FJ_MIN(size, FJ_MIN(icvs->threads, outer->team->settings->cpus));
+        size = useful ? FJ_MIN(size, useful) : size;
+    }
+    return size;
+}
+
+struct shim_team *shim_solo_team(struct shim_member *outer)
+{
+    if (FJ_UNLIKELY(!outer->solo)) {
+        outer->solo = shim_team_new();
+        shim_team_member(outer->solo, 0)->hot_slot = outer->hot_slot;
+    }
+    return outer->solo;
+}
+
+struct shim_team *shim_parallel_form(unsigned threads, unsigned useful)
+{
+    struct shim_member *outer = shim_member();
+    const struct shim_icvs *icvs = shim_member_icvs(outer);
+    unsigned size = wanted_size(outer, threads, useful), reserved = 0;
+    if (FJ_UNLIKELY(icvs->thread_limit != UINT_MAX) && size > 1) {
+        reserved = reserve(outer->team->region.extra_busy, icvs->thread_limit, size - 1);
+        size = reserved + 1;
+    }
+    if (size == 1)
+        return shim_solo_team(outer);
+    if (FJ_UNLIKELY(size > SHIM_MAX_THREADS))
+        fj_fatal("a team of %d threads was asked for, and the limit is %d; check OMP_NUM_THREADS, "
+                 "omp_set_num_threads and num_threads clauses",
+                 (int)size, SHIM_MAX_THREADS);
+    if (FJ_UNLIKELY(!*outer->hot_slot))
+        *outer->hot_slot = shim_team_new();
+    struct shim_team *team = *outer->hot_slot;
+    team->size = size <= team->crew.enrolled ? size : shim_workers_hire(team, size, icvs->dynamic);
+    team->reserved = reserved;
+    return team;
+}
+
+static FJ_NOINLINE void reshape(struct shim_team *team)
+{
+    fj_crew_resize(&team->crew, team->size, team->size > team->region.cpus);
+    fj_barrier_reset(&team->barrier, &team->crew, team->size);
+    fj_barrier_reset(&team->gather, &team->crew, team->size - 1);
+}
+
+void shim_region_start(struct shim_team *team, void (*fn)(void *), void *data)
+{
+    if (FJ_UNLIKELY(team->size != shim_team_size(team) || fj_barrier_is_broken(&team->barrier) ||
+                    fj_crew_is_crowded(&team->crew) != (team->size > team->region.cpus)))
+        reshape(team);
+    fj_crew_rest(&team->crew);
+    team->start.singles = fj_load(&team->barrier.root.spare, relaxed);
+    team->start.first_share = shim_shares_restart(&team->shares);
+    shim_workers_start(team, fn, data);
+    shim_member_begin(shim_team_member(team, 0));
+}
+
+static FJ_NOINLINE void bind_initial_thread(struct shim_member *initial)
+{
+    initial->placement = shim_initial_placement();
+    shim_bind_to_place(initial->placement.place);
+}
+
+void shim_parallel_start(struct shim_team *team, void (*fn)(void *), void *data, unsigned flags,
+                         uintptr_t *reductions)
+{
+    struct shim_member *outer = shim_member();
+    const struct shim_region *around = &outer->team->region;
+    const struct shim_settings *settings = team->settings;
+    unsigned outer_size = shim_team_size(outer->team);
+    struct shim_region region = {
+        .icvs = *shim_member_icvs(outer),
+        .outer = outer,
+        .extra_busy = around->extra_busy,
+        .reductions = reductions,
+        .level = around->level + 1,
+        .active_level = around->active_level + (team->size > 1),
+        .cpus = outer_size == 1 ? around->cpus : FJ_MAX(around->cpus / outer_size, 1),
+    };
+    region.policy = region.icvs.bind;
+    if (region.policy != omp_proc_bind_false && (flags & PROC_BIND_CLAUSE))
+        region.policy = flags & PROC_BIND_CLAUSE;
+    region.icvs.bind = (unsigned char)region.policy;
+    shim_icvs_for_level(&region.icvs, region.level);
+    bool binds = settings->has_places && outer->placement.place < 0;
+    if (FJ_UNLIKELY(binds))
+        bind_initial_thread(outer);
+    if (FJ_UNLIKELY(settings->display_affinity))
+        team->start.show_affinity = team->size == 1
+                                        ? binds
+                                        : team->size != shim_team_size(team) || region.level > 1 ||
+                                              region.policy != team->region.policy;
+    if (memcmp(&region, &team->region, sizeof region) != 0)
+        team->region = region;
+    shim_region_start(team, fn, data);
+}
+
+void GOMP_parallel_end(void)
+{
+    struct shim_member *member = shim_member();
+    struct shim_team *team = member->team;
+    shim_member_end(member);
+    if (team->size > 1)
+        fj_gather_wait(&team->gather, &member->worker, ++team->gathers);
+    if (FJ_UNLIKELY(team->reserved))
+        fj_sub(team->region.extra_busy, team->reserved, relaxed);
+    fj_self->worker[FJ_TEAMS] = &team->region.outer->worker;
+}
+
+void GOMP_parallel_start(void (*fn)(void *), void *data, unsigned threads)
+{
+    shim_parallel_start(shim_parallel_form(threads, 0), fn, data, 0, NULL);
+}
+
+void GOMP_parallel(void (*fn)(void *), void *data, unsigned threads, unsigned flags)
+{
+    shim_parallel_start(shim_parallel_form(threads, 0), fn, data, flags, NULL);
+    fn(data);
+    GOMP_parallel_end();
+}
+
+unsigned GOMP_parallel_reductions(void (*fn)(void *), void *data, unsigned threads, unsigned flags)
+{
+    struct shim_team *team = shim_parallel_form(threads, 0);
+    uintptr_t *reductions = *(uintptr_t **)data;
+    unsigned size = team->size;
+    shim_reductions_register(reductions, NULL, shim_reductions_allocate(reductions, size), size);
+    shim_parallel_start(team, fn, data, flags, reductions);
+    fn(data);
+    GOMP_parallel_end();
+    return size;
+}

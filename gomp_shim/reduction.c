@@ -1,0 +1,119 @@
+#include "gomp_shim/reduction.h"
+
+#include "gomp_shim/abi.h"
+#include "gomp_shim/taskgroup.h"
+#include "libfj/fail.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* GCC's layout. It initialises, combines and destroys the copies itself. */
+struct __attribute__((may_alias)) part {
+    uintptr_t count;
+    uintptr_t size;   /* of one member's copies */
+    uintptr_t copies; /* their alignment, until the runtime puts their address here */
+    uintptr_t allocator;
+    struct part *next;  /* of the same registration */
+    struct part *outer; /* the runtime's: the next part to search */
+    uintptr_t end;      /* the runtime's: of the copies */
+    struct item {
+        uintptr_t original, offset, unused;
+    } item[];
+};
+
+void *shim_reductions_allocate(const uintptr_t *registration, unsigned members)
+{
+    size_t size = 0, alignment = FJ_APART;
+    for (const struct part *part = (const void *)registration; part; part = part->next) {
+        size = fj_round_up(size, part->copies) + part->size * members;
+        alignment = FJ_MAX(alignment, part->copies);
+    }
+    return memset(fj_allocate_aligned(alignment, size), 0, size);
+}
+
+void shim_reductions_register(uintptr_t *registration, uintptr_t *outer, void *copies,
+                              unsigned members)
+{
+    uintptr_t unused = (uintptr_t)copies;
+    for (struct part *part = (void *)registration; part; part = part->next) {
+        part->copies = fj_round_up(unused, part->copies);
+        part->end = unused = part->copies + part->size * members;
+        part->outer = part->next ? part->next : (void *)outer;
+    }
+}
+
+static void register_in(struct shim_group *group, uintptr_t *registration, void *copies,
+                        unsigned members)
+{
+    shim_reductions_register(registration, group->reductions, copies, members);
+    group->reductions = registration;
+}
+
+void GOMP_taskgroup_reduction_register(uintptr_t *reductions)
+{
+    struct shim_member *member = shim_member();
+    unsigned members = shim_team_size(member->team);
+    register_in(shim_group_of(member), reductions, shim_reductions_allocate(reductions, members),
+                members);
+}
+
+void GOMP_taskgroup_reduction_unregister(uintptr_t *reductions)
+{
+    free((void *)((struct part *)reductions)->copies);
+}
+
+void shim_reductions_join_workshare(struct shim_member *member, uintptr_t *registration,
+                                    void *copies)
+{
+    register_in(shim_group_begin(member, false), registration, copies,
+                shim_team_size(member->team));
+}
+
+/* In a cancelled region, others may still use the copies, so they stay until the share is reused.
+ */
+void GOMP_workshare_task_reduction_unregister(bool cancelled)
+{
+    struct shim_member *member = shim_member();
+    GOMP_taskgroup_end();
+    if (!cancelled && shim_barrier(member) && member->worker.index == 0) {
+        free(member->loop.share->reduction_copies);
+        member->loop.share->reduction_copies = NULL;
+    }
+}
+
+/* ADDRESS is an original variable, or lies in any member's copies. Returns its offset in the copies
+ * of *PART, which moves outwards to the part that has it. */
+static uintptr_t locate(const struct part **part, uintptr_t address)
+{
+    for (; *part; *part = (*part)->outer) {
+        for (uintptr_t i = 0; i < (*part)->count; i++)
+            if ((*part)->item[i].original == address)
+                return (*part)->item[i].offset;
+        if (address >= (*part)->copies && address < (*part)->end)
+            return (address - (*part)->copies) % (*part)->size;
+    }
+    fj_fatal("in_reduction names a variable at %p that no enclosing task reduction has",
+             (void *)address);
+}
+
+static void *original_at(const struct part *part, uintptr_t offset)
+{
+    for (uintptr_t i = 0; i < part->count; i++)
+        if (part->item[i].offset == offset)
+            return (void *)part->item[i].original;
+    fj_fatal("in_reduction names only a piece of a variable of the enclosing task reduction");
+}
+
+/* Turns COUNT addresses into those of this member's copies, and appends the originals of the first
+ * ORIGINAL_COUNT. */
+void GOMP_task_reduction_remap(size_t count, size_t original_count, void **addresses)
+{
+    const struct shim_member *member = shim_member();
+    for (size_t i = 0; i < count; i++) {
+        const struct part *part = (const void *)shim_group_of(member)->reductions;
+        uintptr_t offset = locate(&part, (uintptr_t)addresses[i]);
+        addresses[i] = (void *)(part->copies + member->worker.index * part->size + offset);
+        if (i < original_count)
+            addresses[count + i] = original_at(part, offset);
+    }
+}

@@ -1,0 +1,164 @@
+#include "gomp_shim/abi.h"
+#include "gomp_shim/cancel.h"
+#include "gomp_shim/task.h"
+#include "libfj/range.h"
+#include "libfj/task.h"
+
+/* How GCC starts the data of a taskloop. Only one with a reduction has the third field. */
+struct __attribute__((may_alias)) data_head {
+    uint64_t from, to;
+    uintptr_t *reductions;
+};
+
+struct taskloop {
+    struct fj_range range;
+    struct shim_task task; /* what its tasks have in common */
+    struct shim_loop loop;
+    uint64_t tasks;
+    uint64_t least, larger; /* each task has `least` iterations, and the first `larger` one more */
+    bool may_be_cancelled;
+};
+
+struct chunk {
+    const struct taskloop *taskloop;
+    uint64_t number;
+};
+
+/* AMOUNT is the grainsize or num_tasks clause, or 0. */
+static void divide(struct taskloop *taskloop, unsigned flags, uint64_t amount, unsigned members)
+{
+    uint64_t count = taskloop->loop.count, grain = FJ_MAX(amount, 1);
+    if ((flags & SHIM_TASK_GRAINSIZE) && (flags & SHIM_TASK_STRICT)) {
+        taskloop->tasks = (count - 1) / grain + 1;
+        taskloop->least = grain;
+        return;
+    }
+    if (flags & SHIM_TASK_GRAINSIZE)
+        taskloop->tasks = FJ_MAX(count / grain, 1);
+    else
+        taskloop->tasks = FJ_MIN(amount ? amount : members, count);
+    taskloop->least = count / taskloop->tasks;
+    taskloop->larger = count % taskloop->tasks;
+}
+
+static uint64_t first_value(const struct taskloop *taskloop, uint64_t number)
+{
+    if (number == taskloop->tasks)
+        return taskloop->loop.end;
+    return shim_loop_value(&taskloop->loop,
+                           number * taskloop->least + FJ_MIN(number, taskloop->larger));
+}
+
+static void copy_chunk(void *to, void *from)
+{
+    const struct chunk *chunk = from;
+    const struct shim_task *task = &chunk->taskloop->task;
+    struct data_head *head = to;
+    if (task->copy)
+        task->copy(to, task->data);
+    else
+        memcpy(to, task->data, task->size);
+    head->from = first_value(chunk->taskloop, chunk->number);
+    head->to = first_value(chunk->taskloop, chunk->number + 1);
+}
+
+static void run_chunk(const struct fj_range *range, uint64_t number)
+{
+    const struct taskloop *taskloop = (const struct taskloop *)range;
+    const struct shim_task *task = &taskloop->task;
+    if (!taskloop->may_be_cancelled || !shim_task_cancelled())
+        shim_call_on_copy(task->fn, &(struct chunk){taskloop, number}, copy_chunk, task->size,
+                          task->alignment);
+}
+
+static void run_as_range(struct taskloop *taskloop, bool joined)
+{
+    struct fj_worker *worker = &shim_member()->worker;
+    taskloop->range = (struct fj_range){.run = run_chunk,
+                                        .site = taskloop->task.site,
+                                        .context = worker->context,
+                                        .priority = taskloop->task.priority,
+                                        .face = FJ_TEAMS,
+                                        .joined = joined};
+    fj_range_run(worker, &taskloop->range, 0, taskloop->tasks);
+}
+
+/* With nogroup, the range is one task, which keeps the taskloop and its data for the chunks. */
+static void copy_taskloop(void *to, void *from)
+{
+    struct taskloop *copy = to;
+    *copy = *(struct taskloop *)from;
+    copy->task.data = memcpy(copy + 1, copy->task.data, copy->task.size);
+}
+
+static void run_copied_taskloop(void *taskloop)
+{
+    run_as_range(taskloop, true);
+}
+
+static void create_tasks(struct shim_member *member, struct taskloop *taskloop, bool has_group)
+{
+    struct shim_task task = taskloop->task;
+    /* Copy constructors must read the originals now, and the others are not ordinary tasks. */
+    if (task.copy || task.final || !task.deferrable || (member->mode & SHIM_UNDEFERRED)) {
+        struct chunk chunk = {taskloop, 0};
+        task.copy = copy_chunk;
+        task.data = &chunk;
+        for (; chunk.number < taskloop->tasks; chunk.number++)
+            shim_task_create(member, &task);
+    } else if (has_group) {
+        run_as_range(taskloop, false);
+    } else {
+        task.fn = run_copied_taskloop;
+        task.copy = copy_taskloop;
+        task.data = taskloop;
+        task.size += sizeof *taskloop;
+        task.alignment = _Alignof(struct taskloop);
+        task.site = NULL;
+        shim_task_create(member, &task);
+    }
+}
+
+static void run(struct shim_task task, unsigned flags, uint64_t amount, struct shim_loop loop)
+{
+    struct shim_member *member = shim_member();
+    bool has_group = !(flags & SHIM_TASK_NOGROUP);
+    uintptr_t *reductions = has_group && (flags & SHIM_TASK_REDUCTION)
+                                ? ((struct data_head *)task.data)->reductions
+                                : NULL;
+    if (loop.count == 0 || GOMP_cancellation_point(SHIM_CANCEL_PARALLEL)) {
+        if (reductions)
+            reductions[2] = 0; /* no copies: GCC's code then skips combining them */
+        return;
+    }
+    task.site = shim_task_site(member, task.fn);
+    task.priority = shim_task_priority(member, task.priority);
+    task.deferrable = flags & SHIM_TASK_IF;
+    task.final = flags & SHIM_TASK_FINAL;
+    struct taskloop taskloop = {.task = task, .loop = loop};
+    taskloop.may_be_cancelled = member->team->settings->cancellation;
+    divide(&taskloop, flags, amount, shim_team_size(member->team));
+    if (has_group)
+        GOMP_taskgroup_start();
+    if (reductions)
+        GOMP_taskgroup_reduction_register(reductions);
+    create_tasks(member, &taskloop, has_group);
+    if (has_group)
+        GOMP_taskgroup_end();
+}
+
+void GOMP_taskloop(void (*fn)(void *), void *data, void (*copy)(void *, void *), long size,
+                   long alignment, unsigned flags, unsigned long tasks, int priority, long start,
+                   long end, long step)
+{
+    run((struct shim_task){fn, data, copy, size, alignment, .priority = priority}, flags, tasks,
+        shim_loop_signed(start, end, step));
+}
+
+void GOMP_taskloop_ull(void (*fn)(void *), void *data, void (*copy)(void *, void *), long size,
+                       long alignment, unsigned flags, unsigned long tasks, int priority,
+                       unsigned long long start, unsigned long long end, unsigned long long step)
+{
+    run((struct shim_task){fn, data, copy, size, alignment, .priority = priority}, flags, tasks,
+        shim_loop_unsigned(flags & SHIM_TASK_UP, start, end, step));
+}

@@ -3,11 +3,10 @@
 #include "gomp_shim/initial.h"
 
 #include "gomp_shim/abi.h"
+#include "gomp_shim/device/numbers.h"
 #include "gomp_shim/parallel.h"
 #include "gomp_shim/settings/settings.h"
 #include "libfj/backoff.h"
-
-enum { INITIAL_DEVICE = -1, HOST_DEVICE = 0 };
 
 static void release_teams(void)
 {
@@ -88,5 +87,5 @@ int omp_pause_resource_all(FJ_UNUSED omp_pause_resource_t kind)
 
 int omp_pause_resource(omp_pause_resource_t kind, int device)
 {
-    return device == HOST_DEVICE || device == INITIAL_DEVICE ? omp_pause_resource_all(kind) : -1;
+    return shim_is_host(device) ? omp_pause_resource_all(kind) : -1;
 }

@@ -58,6 +58,16 @@ static struct access access_at(const struct clauses *clauses, uintptr_t i)
     }
 }
 
+void shim_depend_each(void **depend, void (*visit)(void *, const void *, enum fj_access_kind),
+                      void *visitor)
+{
+    struct clauses clauses = parse(depend);
+    for (uintptr_t i = 0; i < clauses.count; i++) {
+        struct access access = access_at(&clauses, i);
+        visit(visitor, access.address, access.kind);
+    }
+}
+
 bool shim_depend_is_met(struct fj_worker *worker, void *depend)
 {
     if (worker->running & FJ_BARE)
@@ -105,5 +115,8 @@ void shim_depend_wait(struct fj_worker *worker, void **depend)
 
 void GOMP_taskwait_depend(void **depend)
 {
-    shim_depend_wait(&shim_member()->worker, depend);
+    struct shim_member *member = shim_member();
+    if (shim_observed_by(SHIM_ANYBODY))
+        return shim_observe_taskwait_depend(member, depend);
+    shim_depend_wait(&member->worker, depend);
 }

@@ -2,7 +2,11 @@
 #ifndef SHIM_DEPEND_H
 #define SHIM_DEPEND_H
 
-#include "libfj/graph.h"
+#include "libfj/depend.h"
+
+/* Calls VISIT for each address in the clauses. */
+void shim_depend_each(void **depend, void (*visit)(void *, const void *, enum fj_access_kind),
+                      void *visitor);
 
 /* Whether a new child of the running task with these clauses could start now. */
 bool shim_depend_is_met(struct fj_worker *worker, void *depend);

@@ -39,6 +39,7 @@ static void set_up_process(void)
 {
     fj_backoff_set_patience(shim_settings()->wait_ns);
     pthread_atfork(NULL, NULL, abandon_workers);
+    shim_observe_process();
 }
 
 static void start_initial_task(struct shim_team *team, struct shim_member *outer,

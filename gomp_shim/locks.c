@@ -27,6 +27,7 @@ static int test_simple(fj_lock *lock)
 {
     if (!fj_lock_try(lock))
         return 0;
+    SHIM_OBSERVE(locked(lock));
     shim_lock_was_taken();
     return 1;
 }

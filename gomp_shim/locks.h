@@ -14,7 +14,10 @@ static inline void shim_lock_was_taken(void)
 
 static inline void shim_lock_take(fj_lock *lock)
 {
-    fj_lock_take(lock);
+    if (shim_observed_by(SHIM_ANYBODY))
+        shim_observe_lock(lock);
+    else
+        fj_lock_take(lock);
     shim_lock_was_taken();
 }
 
@@ -24,6 +27,7 @@ static inline void shim_lock_release(fj_lock *lock)
     /* Another thread, or this one outside the region, may have taken it. */
     if (member && fj_holds_lock(&member->worker))
         member->worker.holds--;
+    SHIM_OBSERVE(unlock(lock));
     fj_lock_release(lock);
 }
 

@@ -16,7 +16,8 @@ static void resolve_schedule(const struct shim_member *member, struct shim_loop 
         loop->schedule = (unsigned char)(icvs->schedule & ~omp_sched_monotonic);
         loop->chunk = (uint64_t)FJ_MAX(icvs->chunk, 0);
     }
-    if (loop->schedule == SHIM_AUTO || shim_team_size(member->team) == 1) {
+    if (loop->schedule == SHIM_AUTO ||
+        (shim_team_size(member->team) == 1 && !shim_observed_by(SHIM_PROFILE))) {
         loop->schedule = SHIM_STATIC;
         loop->chunk = 0;
     }
@@ -67,6 +68,7 @@ void shim_loop_enter(struct shim_member *member, const struct shim_loop *loop,
         shim_reductions_join_workshare(member, extras->reductions, share->reduction_copies);
     bool may_batch = state->loop.schedule == SHIM_DYNAMIC && !loop->ordered && !extras->depth;
     shim_batch_begin(member, may_batch ? extras->site : NULL);
+    SHIM_OBSERVE(loop(member, loop, extras));
 }
 
 static void take_chunks(struct shim_loop_state *state, uint64_t first, uint64_t count)
@@ -128,6 +130,7 @@ bool shim_loop_advance(struct shim_member *member)
         more = advance_guided(state, shim_team_size(member->team));
     else if (more)
         more = advance_static(state, shim_team_size(member->team));
+    SHIM_OBSERVE(iterations(member, more));
     if (more) {
         if (FJ_UNLIKELY(state->loop.ordered))
             state->ordered_left = state->to - state->from;

@@ -11,12 +11,14 @@ void GOMP_ordered_start(void)
     struct shim_member *member = shim_member();
     if (member->loop.ordered_left)
         shim_share_await(member, &member->loop.share->turn, member->loop.from);
+    SHIM_OBSERVE(ordered_begin());
 }
 
 /* An iteration has at most one ordered region, so the turn need not wait for the chunk's end. */
 void GOMP_ordered_end(void)
 {
     struct shim_member *member = shim_member();
+    SHIM_OBSERVE(ordered_end());
     if (member->loop.ordered_left && --member->loop.ordered_left == 0)
         shim_share_announce(member, &member->loop.share->turn, member->loop.to);
 }
@@ -85,6 +87,7 @@ static void post(const uint64_t *iteration)
 {
     struct shim_member *member = shim_member();
     struct shim_doacross *nest = member->loop.doacross;
+    SHIM_OBSERVE(source(iteration));
     if (!nest)
         return;
     uint64_t position = iteration[0];
@@ -124,13 +127,16 @@ void GOMP_doacross_ull_post(shim_ull *iteration)
     post((const uint64_t *)iteration);
 }
 
-#define DEFINE_WAIT(name, type) \
-    void name(type first, ...)  \
-    {                           \
-        va_list rest;           \
-        va_start(rest, first);  \
-        wait_for(first, rest);  \
-        va_end(rest);           \
+#define DEFINE_WAIT(name, type)          \
+    void name(type first, ...)           \
+    {                                    \
+        va_list rest;                    \
+        va_start(rest, first);           \
+        wait_for(first, rest);           \
+        va_end(rest);                    \
+        va_start(rest, first);           \
+        SHIM_OBSERVE(sink(first, rest)); \
+        va_end(rest);                    \
     }
 
 DEFINE_WAIT(GOMP_doacross_wait, long)

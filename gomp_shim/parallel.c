@@ -82,6 +82,7 @@ void shim_region_start(struct shim_team *team, void (*fn)(void *), void *data)
     fj_crew_rest(&team->crew);
     team->start.singles = fj_load(&team->barrier.root.spare, relaxed);
     team->start.first_share = shim_shares_restart(&team->shares);
+    SHIM_OBSERVE(region_begin(team, fn));
     shim_workers_start(team, fn, data);
     shim_member_begin(shim_team_member(team, 0));
 }
@@ -136,6 +137,7 @@ void GOMP_parallel_end(void)
     if (FJ_UNLIKELY(team->reserved))
         fj_sub(team->region.extra_busy, team->reserved, relaxed);
     fj_self->worker[FJ_TEAMS] = &team->region.outer->worker;
+    SHIM_OBSERVE(region_end(team));
 }
 
 void GOMP_parallel_start(void (*fn)(void *), void *data, unsigned threads)

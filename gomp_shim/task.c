@@ -177,6 +177,8 @@ void shim_task_create(struct shim_member *member, const struct shim_task *task)
 {
     if (FJ_UNLIKELY(member->mode & SHIM_GENERAL) && shim_task_cancelled())
         return;
+    if (shim_observed_by(SHIM_ANYBODY) && !task->observed)
+        return shim_observe_task(member, task);
     if (!task->deferrable || (member->mode & SHIM_UNDEFERRED)) {
         if (task->depend)
             shim_depend_wait(&member->worker, task->depend);

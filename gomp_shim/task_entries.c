@@ -65,8 +65,11 @@ void GOMP_task(void (*fn)(void *), void *data, void (*copy)(void *, void *), lon
 void GOMP_taskwait(void)
 {
     struct shim_member *member = shim_member_if_any();
-    if (member && !(member->worker.running & FJ_BARE))
-        fj_wait_for_children(&member->worker);
+    if (!member || (member->worker.running & FJ_BARE))
+        return;
+    if (shim_observed_by(SHIM_ANYBODY))
+        return shim_observe_taskwait(member);
+    fj_wait_for_children(&member->worker);
 }
 
 void GOMP_taskwait_depend_nowait(void **depend)
@@ -86,6 +89,7 @@ void GOMP_taskyield(void)
 
 void omp_fulfill_event(omp_event_handle_t event)
 {
+    SHIM_OBSERVE(fulfil((void *)event));
     if (!event || !fj_node_signal((struct fj_node *)event))
         fj_fatal("omp_fulfill_event: event %p is invalid or was already fulfilled", (void *)event);
 }

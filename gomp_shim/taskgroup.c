@@ -11,6 +11,7 @@ struct shim_group *shim_group_begin(struct shim_member *member, bool cancellable
     group->cancellable = cancellable ? group : outer->cancellable;
     atomic_init(&group->cancelled, false);
     fj_group_open(&member->worker, &group->frame);
+    SHIM_OBSERVE(group_begin());
     return group;
 }
 
@@ -23,8 +24,10 @@ void GOMP_taskgroup_end(void)
 {
     struct fj_worker *worker = &shim_member()->worker;
     struct fj_frame *group = fj_nearest_frame(worker);
+    SHIM_OBSERVE(group_wait());
     if (fj_frame_descendants(group) != 0)
         fj_wait_for_group(worker, group);
+    SHIM_OBSERVE(group_end());
     fj_group_close(worker, group);
     fj_block_give_sized(&worker->blocks, group, sizeof(struct shim_group));
 }

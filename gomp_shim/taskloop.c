@@ -17,6 +17,7 @@ struct taskloop {
     uint64_t tasks;
     uint64_t least, larger; /* each task has `least` iterations, and the first `larger` one more */
     bool may_be_cancelled;
+    void *observed;
 };
 
 struct chunk {
@@ -66,9 +67,11 @@ static void run_chunk(const struct fj_range *range, uint64_t number)
 {
     const struct taskloop *taskloop = (const struct taskloop *)range;
     const struct shim_task *task = &taskloop->task;
+    SHIM_OBSERVE(chunk_begin(taskloop->observed));
     if (!taskloop->may_be_cancelled || !shim_task_cancelled())
         shim_call_on_copy(task->fn, &(struct chunk){taskloop, number}, copy_chunk, task->size,
                           task->alignment);
+    SHIM_OBSERVE(chunk_end(taskloop->observed));
 }
 
 static void run_as_range(struct taskloop *taskloop, bool joined)
@@ -107,8 +110,11 @@ static void create_tasks(struct shim_member *member, struct taskloop *taskloop, 
         for (; chunk.number < taskloop->tasks; chunk.number++)
             shim_task_create(member, &task);
     } else if (has_group) {
+        SHIM_OBSERVE(range(&taskloop->observed, task.fn, taskloop->tasks));
         run_as_range(taskloop, false);
     } else {
+        SHIM_OBSERVE(range(&taskloop->observed, task.fn, taskloop->tasks));
+        task.observed = true;
         task.fn = run_copied_taskloop;
         task.copy = copy_taskloop;
         task.data = taskloop;
@@ -142,7 +148,9 @@ static void run(struct shim_task task, unsigned flags, uint64_t amount, struct s
         GOMP_taskgroup_start();
     if (reductions)
         GOMP_taskgroup_reduction_register(reductions);
+    SHIM_OBSERVE(pause());
     create_tasks(member, &taskloop, has_group);
+    SHIM_OBSERVE(resume());
     if (has_group)
         GOMP_taskgroup_end();
 }

@@ -86,27 +86,38 @@ void shim_member_begin(struct shim_member *member)
     fj_worker_begin(&member->worker, &member->root.frame, fj_load(&team->start.word, relaxed));
     member->root.reductions = team->region.reductions;
     member->mode = team->region.level == 0 ? SHIM_UNDEFERRED : 0;
-    if (settings->cancellation || settings->max_task_priority > 0 || settings->defer_like_libgomp)
+    if (settings->cancellation || settings->max_task_priority > 0 || settings->defer_like_libgomp ||
+        shim_observed_by(SHIM_ANYBODY))
         member->mode |= SHIM_GENERAL;
     member->singles = team->start.singles;
     shim_share_rewind(&member->share, team->start.first_share);
     if (FJ_UNLIKELY(settings->has_places || settings->display_affinity))
         take_place(member);
+    SHIM_OBSERVE(member_begin(member));
 }
 
 void shim_member_end(struct shim_member *member)
 {
+    SHIM_OBSERVE(member_end(member));
     fj_wait_for_descendants(&member->worker);
     fj_root_close(&member->worker, &member->root.frame);
 }
 
-bool shim_barrier(struct shim_member *member)
+static bool pass_barrier(struct shim_member *member)
 {
     struct shim_team *team = member->team;
     if (FJ_LIKELY(shim_team_size(team) > 1))
         return fj_barrier_pass(&team->barrier, &member->worker);
     fj_wait_for_descendants(&member->worker);
     return !fj_barrier_is_broken(&team->barrier);
+}
+
+bool shim_barrier(struct shim_member *member)
+{
+    SHIM_OBSERVE(barrier_begin());
+    bool passed = pass_barrier(member);
+    SHIM_OBSERVE(barrier_end());
+    return passed;
 }
 
 void GOMP_barrier(void)

@@ -5,6 +5,7 @@
 
 #include "gomp_shim/icvs.h"
 #include "gomp_shim/loop.h"
+#include "gomp_shim/observe/hooks.h"
 #include "gomp_shim/settings/binding.h"
 #include "gomp_shim/share.h"
 #include "libfj/barrier.h"
@@ -81,6 +82,7 @@ struct shim_team {
     FJ_OWN_LINE unsigned size;
     unsigned reserved; /* its part of extra_busy */
     uint32_t gathers;
+    void *observed;   /* the observers' record of the region */
     uint64_t started; /* start.word, without a look at its line */
     _Atomic unsigned extra_busy;
 

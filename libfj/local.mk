@@ -22,4 +22,5 @@ libfj_la_SOURCES += \
 	libfj/thread.c libfj/thread.h \
 	libfj/victim.c libfj/victim.h \
 	libfj/wait.c libfj/wait.h \
+	libfj/watch.h \
 	libfj/worker.h

@@ -6,6 +6,7 @@
 #include "libfj/surplus.h"
 #include "libfj/thread.h"
 #include "libfj/wait.h"
+#include "libfj/watch.h"
 
 struct piece {
     const struct fj_range *range;
@@ -17,6 +18,7 @@ static void run_piece(struct fj_worker *worker, struct piece piece);
 static void run_queued_piece(void *data)
 {
     struct piece *piece = data;
+    fj_watch(FJ_STARTS_PIECE);
     run_piece(fj_self->worker[piece->range->face], *piece);
 }
 

@@ -2,6 +2,7 @@
 
 #include "libfj/fail.h"
 #include "libfj/os/os.h"
+#include "libfj/watch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +21,7 @@ static void detach(void *record)
     for (int face = FJ_FACES; face-- > 0;)
         if (thread->at_exit[face])
             thread->at_exit[face]();
+    fj_watch(FJ_EXITS);
     fj_self = (struct fj_thread *)&stranger;
     free(thread);
 }

@@ -14,6 +14,7 @@ struct fj_thread {
     unsigned cpu_share;                 /* for a pool's thread, the CPUs it may fill; else 0 */
     unsigned spin_ns;                   /* see backoff.c */
     uint64_t shun_yields_until;
+    struct fj_watcher *watcher; /* see watch.h; usually NULL */
 };
 
 /* The library's only thread-local variable. It is never NULL: until fj_thread_attach(), it points

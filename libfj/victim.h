@@ -2,6 +2,7 @@
 #ifndef FJ_VICTIM_H
 #define FJ_VICTIM_H
 
+#include "libfj/watch.h"
 #include "libfj/worker.h"
 
 /* Another worker of the crew, which has at least two: the last victim that had a task, or else a
@@ -11,6 +12,8 @@ struct fj_worker *fj_choose_victim(struct fj_worker *thief);
 static inline void fj_remember_victim(struct fj_worker *thief, const struct fj_worker *victim)
 {
     thief->thief.last_victim = victim == thief ? 0 : victim->index + 1;
+    if (victim != thief)
+        fj_watch(FJ_STEALS);
 }
 
 /* Publishes where the calling thread, which runs WORKER, is now. */

@@ -3,6 +3,7 @@
 #include "libfj/backoff.h"
 #include "libfj/steal.h"
 #include "libfj/victim.h"
+#include "libfj/watch.h"
 
 static bool is_over(const struct fj_wait *wait)
 {
@@ -29,6 +30,7 @@ static struct fj_task *search(struct fj_worker *worker, const struct fj_wait *wa
 static FJ_NOINLINE struct fj_task *sleep_once(struct fj_worker *worker, const struct fj_wait *wait)
 {
     struct fj_task *task = NULL;
+    fj_watch(FJ_SLEEPS);
     fj_sleep_announce(worker, wait->scope, wait->topic);
     for (unsigned naps = 0; !is_over(wait) && !(task = search(worker, wait)); naps++)
         if (fj_sleep_nap(worker, naps, wait->deadline))
@@ -57,6 +59,7 @@ static FJ_NOINLINE struct fj_task *await_task(struct fj_worker *worker, const st
     struct fj_backoff backoff = fresh;
     struct fj_task *task = NULL;
     unsigned next_search = 1;
+    fj_watch(FJ_GOES_IDLE);
     while (!task && !is_over(wait)) {
         if (may_find_tasks(worker, wait)) {
             task = look(worker, waiter_of(worker, wait));
@@ -75,6 +78,7 @@ static FJ_NOINLINE struct fj_task *await_task(struct fj_worker *worker, const st
             next_search = 1;
         }
     }
+    fj_watch(FJ_GETS_BUSY);
     return task;
 }
 

@@ -158,6 +158,8 @@ struct fj_task *fj_search(struct fj_worker *worker, const struct fj_frame *waite
     unsigned size = fj_crew_size(worker->crew);
     for (unsigned i = 0; i < size && !task; i++) {
         struct fj_worker *victim = fj_crew_worker(worker->crew, (worker->index + i) % size);
+        if (waiter && victim->is_outbox)
+            continue;
         if (has_mail(worker))
             task = fj_mailbox_take(&victim->mailbox, worker, waiter);
         if (!task)

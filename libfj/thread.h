@@ -15,6 +15,7 @@ struct fj_thread {
     unsigned spin_ns;                   /* see backoff.c */
     uint64_t shun_yields_until;
     struct fj_watcher *watcher; /* see watch.h; usually NULL */
+    struct fj_seat *outboxes;   /* one for each pool that it has submitted to */
 };
 
 /* The library's only thread-local variable. It is never NULL: until fj_thread_attach(), it points

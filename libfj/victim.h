@@ -9,11 +9,14 @@
  * random one, with a bias towards those that share a cache or a NUMA node with the thief. */
 struct fj_worker *fj_choose_victim(struct fj_worker *thief);
 
-static inline void fj_remember_victim(struct fj_worker *thief, const struct fj_worker *victim)
+static inline void fj_remember_victim(struct fj_worker *thief, struct fj_worker *victim)
 {
     thief->thief.last_victim = victim == thief ? 0 : victim->index + 1;
-    if (victim != thief)
-        fj_watch(FJ_STEALS);
+    if (victim == thief)
+        return;
+    fj_watch(FJ_STEALS);
+    if (thief->crew->on_theft)
+        thief->crew->on_theft(thief, victim);
 }
 
 /* Publishes where the calling thread, which runs WORKER, is now. */

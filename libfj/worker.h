@@ -98,6 +98,7 @@ struct fj_worker {
     FJ_OWN_LINE struct fj_mailbox mailbox;
     FJ_OWN_LINE struct fj_bed bed;
     _Atomic uint64_t locality; /* NUMA node << 32 | cache */
+    bool is_outbox;            /* it runs nothing, so its tasks descend from no waiter */
 };
 
 /* The fields of fj_crew.notices. */
@@ -119,6 +120,7 @@ struct fj_crew {
     _Atomic unsigned size; /* workers 0 to size - 1 take part */
     unsigned enrolled;
     _Atomic bool crowded; /* they outnumber the CPUs that they can expect */
+    void (*on_theft)(struct fj_worker *thief, struct fj_worker *victim); /* or NULL */
 };
 
 static inline unsigned fj_crew_size(const struct fj_crew *crew)

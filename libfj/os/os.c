@@ -69,6 +69,11 @@ void fj_os_thread_join(pthread_t thread)
     pthread_join(thread, NULL);
 }
 
+void fj_os_thread_set_name(const char *name)
+{
+    pthread_setname_np(pthread_self(), name);
+}
+
 size_t fj_os_stack_size(void)
 {
     size_t size = 0;

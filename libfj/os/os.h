@@ -21,6 +21,9 @@ void fj_os_yield(void);
 int fj_os_thread_start(pthread_t *thread, size_t stack_size, void *(*body)(void *), void *argument);
 void fj_os_thread_join(pthread_t thread);
 
+/* Of the calling thread, in at most 15 bytes. */
+void fj_os_thread_set_name(const char *name);
+
 /* Of the calling thread, or 0 if the system does not say. */
 size_t fj_os_stack_size(void);
 

@@ -8,6 +8,9 @@ unsigned fj_cpus_in_mask(void);
 /* The smaller of that and the cgroup CPU quota, rounded up. At least 1. */
 unsigned fj_cpus_usable(void);
 
+/* The smaller of COUNT and that quota. */
+unsigned fj_cpus_within_quota(unsigned count);
+
 /* Equal numbers mean that two processors share that level. Both are 0 where Linux does not say. */
 struct fj_locality {
     unsigned cache; /* the last-level cache */

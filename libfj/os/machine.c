@@ -1,0 +1,123 @@
+#include "libfj/os/machine.h"
+
+#include "libfj/fail.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sched.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+static int open_path(int flags, const char *format, va_list arguments)
+{
+    char path[PATH_MAX];
+    int length = vsnprintf(path, sizeof path, format, arguments);
+    if (length < 0 || length >= PATH_MAX)
+        return -1;
+    return (int)TEMP_FAILURE_RETRY(open(path, flags | O_CLOEXEC));
+}
+
+static char *read_and_close(int file, bool ends_at_short_read)
+{
+    if (file < 0)
+        return NULL;
+    char *text = NULL;
+    size_t length = 0;
+    size_t room = 0;
+    ssize_t got;
+    do {
+        if (length == room) {
+            room = room ? 2 * room : 1000;
+            text = fj_reallocate(text, room + 1, 1);
+        }
+        got = TEMP_FAILURE_RETRY(read(file, text + length, room - length));
+        length += (size_t)FJ_MAX(got, 0);
+    } while (got > 0 && (length == room || !ends_at_short_read));
+    close(file);
+    if (got < 0) {
+        free(text);
+        return NULL;
+    }
+    text[length] = '\0';
+    return text;
+}
+
+char *fj_os_read_file(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int file = open_path(O_RDONLY, format, arguments);
+    va_end(arguments);
+    return read_and_close(file, true);
+}
+
+char *fj_os_read_table(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int file = open_path(O_RDONLY, format, arguments);
+    va_end(arguments);
+    return read_and_close(file, false);
+}
+
+bool fj_os_exists(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int file = open_path(O_PATH, format, arguments);
+    va_end(arguments);
+    return file >= 0 && close(file) == 0;
+}
+
+int fj_os_get_affinity(unsigned long *words, size_t size)
+{
+    return sched_getaffinity(0, size, (cpu_set_t *)words) == 0 ? 0 : errno;
+}
+
+int fj_os_set_affinity(const unsigned long *words, size_t size)
+{
+    return sched_setaffinity(0, size, (const cpu_set_t *)words) == 0 ? 0 : errno;
+}
+
+unsigned fj_os_online_cpus(void)
+{
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return (unsigned)FJ_MAX(count, 1);
+}
+
+bool fj_os_current_cpu(unsigned *cpu, unsigned *node)
+{
+    return getcpu(cpu, node) == 0;
+}
+
+int fj_os_process_id(void)
+{
+    return getpid();
+}
+
+void fj_os_host_name(char *name, size_t size)
+{
+    struct utsname system;
+    snprintf(name, size, "%s", uname(&system) == 0 ? system.nodename : "");
+}
+
+void *fj_os_map_pinned(size_t size)
+{
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED)
+        return NULL;
+    if (mlock(memory, size) == 0)
+        return memory;
+    fj_os_unmap_pinned(memory, size);
+    return NULL;
+}
+
+void fj_os_unmap_pinned(void *memory, size_t size)
+{
+    munmap(memory, size);
+}

@@ -1,0 +1,31 @@
+/* What Linux says about the machine and about this process's place on it. */
+#ifndef FJ_OS_MACHINE_H
+#define FJ_OS_MACHINE_H
+
+#include "libfj/base.h"
+
+#define FJ_PATH_FORMAT __attribute__((format(printf, 1, 2)))
+
+/* The text of the file whose path FORMAT gives, to be freed, or NULL. A short read ends it, which
+ * saves a system call, and is right for every kernel file that is not a table of records. */
+char *fj_os_read_file(const char *format, ...) FJ_PATH_FORMAT;
+
+/* Likewise, for a table such as mountinfo, which arrives a few records at a time. */
+char *fj_os_read_table(const char *format, ...) FJ_PATH_FORMAT;
+
+bool fj_os_exists(const char *format, ...) FJ_PATH_FORMAT;
+
+/* The calling thread's affinity mask. Each returns 0 or an errno: EINVAL if SIZE is too small. */
+int fj_os_get_affinity(unsigned long *words, size_t size);
+int fj_os_set_affinity(const unsigned long *words, size_t size);
+
+unsigned fj_os_online_cpus(void);
+bool fj_os_current_cpu(unsigned *cpu, unsigned *node);
+int fj_os_process_id(void);
+void fj_os_host_name(char *name, size_t size);
+
+/* Zeroed pages that stay in RAM, or NULL. */
+void *fj_os_map_pinned(size_t size);
+void fj_os_unmap_pinned(void *memory, size_t size);
+
+#endif

@@ -19,10 +19,15 @@ struct shim_settings {
     enum shim_offload offload;
     bool cancellation;
     bool display_affinity;
-    bool has_places;         /* threads are bound to places */
-    bool defer_like_libgomp; /* FJ_DEFER=libgomp */
+    bool has_places;             /* threads are bound to places */
+    bool defer_like_libgomp;     /* FJ_DEFER=libgomp */
     const char *acc_device_type; /* ACC_DEVICE_TYPE, or NULL */
     int acc_device_number;
+    const char *affinity_format; /* OMP_AFFINITY_FORMAT, or NULL */
+    bool debug;                  /* GOMP_DEBUG */
+    bool stats;                  /* FJ_STATS */
+    bool profile;                /* FJ_PROFILE */
+    const char *trace_path;      /* FJ_TRACE, or NULL */
 };
 
 /* The first call reads the environment and the CPU mask. Any thread may call it. */

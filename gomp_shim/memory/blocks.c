@@ -1,0 +1,249 @@
+/* The OpenMP routines that allocate and free memory.
+ *
+ * A plain block is a header and the program's bytes, from one call of malloc. A block that is
+ * specially aligned, pinned or counted against a pool has an extension before its header. */
+#include "gomp_shim/abi.h"
+#include "gomp_shim/icvs.h"
+#include "gomp_shim/memory/allocator.h"
+#include "libfj/fail.h"
+#include "libfj/os/machine.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define HEAP_ALIGNMENT _Alignof(max_align_t)
+#define MOST_BYTES (SIZE_MAX / 2 - 4096)
+#define EXTENDED (SIZE_MAX / 2 + 1)
+
+struct header {
+    _Alignas(max_align_t) size_t size; /* asked for, plus EXTENDED if there is an extension */
+    uintptr_t allocator;
+};
+
+struct extension {
+    _Alignas(max_align_t) void *base;
+    size_t pinned_size; /* or 0 for memory from the heap */
+    size_t charge;      /* against the allocator's pool */
+};
+
+struct request {
+    size_t size;
+    size_t alignment;
+    bool zeroed;
+    struct header *replaced; /* by omp_realloc, whose charge the new block may take over */
+};
+
+static struct header *header_of(void *memory)
+{
+    return (struct header *)memory - 1;
+}
+
+static struct extension *extension_of(struct header *header)
+{
+    return (struct extension *)header - 1;
+}
+
+static void *label(struct header *header, size_t size, uintptr_t handle)
+{
+    if (FJ_UNLIKELY(!header))
+        return NULL;
+    *header = (struct header){size, handle};
+    return header + 1;
+}
+
+static void *from_heap(size_t size, bool zeroed)
+{
+    return zeroed ? calloc(1, size) : malloc(size);
+}
+
+static bool makes_plain_blocks(const struct shim_allocator *allocator)
+{
+    return allocator->alignment <= HEAP_ALIGNMENT && allocator->pool_size == SHIM_NO_POOL &&
+           !allocator->pinned && !allocator->needs_device;
+}
+
+/* libgomp counts its own header and padding, and a pool here runs out when it would there. */
+static size_t pool_charge(const struct shim_allocator *allocator, const struct request *request)
+{
+    if (allocator->pool_size == SHIM_NO_POOL)
+        return 0;
+    size_t alignment = FJ_MAX(request->alignment, allocator->alignment);
+    return request->size + 3 * sizeof(void *) + FJ_MAX(alignment, sizeof(void *));
+}
+
+static bool charge_pool(struct shim_allocator *allocator, size_t charge, size_t refund)
+{
+    size_t used = fj_load(&allocator->pool_used, relaxed);
+    do {
+        if (charge > allocator->pool_size - (used - refund))
+            return false;
+    } while (!fj_cas(&allocator->pool_used, &used, used - refund + charge, relaxed, relaxed));
+    return true;
+}
+
+static void release_base(const struct extension *extension)
+{
+    if (extension->pinned_size)
+        fj_os_unmap_pinned(extension->base, extension->pinned_size);
+    else
+        free(extension->base);
+}
+
+static void *allocate_extended(uintptr_t handle, const struct request *request, size_t alignment)
+{
+    struct shim_allocator *allocator = shim_allocator_of(handle);
+    size_t overhead = sizeof(struct extension) + sizeof(struct header);
+    size_t total = request->size + overhead + (alignment - HEAP_ALIGNMENT);
+    struct extension extension = {.pinned_size = allocator->pinned ? total : 0,
+                                  .charge = pool_charge(allocator, request)};
+    if (allocator->needs_device || extension.charge > allocator->pool_size)
+        return NULL;
+    extension.base =
+        allocator->pinned ? fj_os_map_pinned(total) : from_heap(total, request->zeroed);
+    if (!extension.base)
+        return NULL;
+    if (extension.charge) {
+        struct extension none = {0};
+        struct header *replaced = request->replaced;
+        bool same_pool = replaced && replaced->allocator == handle;
+        struct extension *refunded = same_pool ? extension_of(replaced) : &none;
+        if (!charge_pool(allocator, extension.charge, refunded->charge)) {
+            release_base(&extension);
+            return NULL;
+        }
+        refunded->charge = 0;
+    }
+    uintptr_t base = (uintptr_t)extension.base;
+    struct header *header =
+        header_of((char *)extension.base + (fj_round_up(base + overhead, alignment) - base));
+    *extension_of(header) = extension;
+    return label(header, request->size | EXTENDED, handle);
+}
+
+static _Noreturn void out_of_memory(size_t size)
+{
+    fj_fatal("out of memory: an OpenMP allocator cannot supply %zu bytes", size);
+}
+
+/* Tries HANDLE and then its fallbacks, which keep the alignment that it promised. */
+static FJ_NOINLINE void *allocate_with_traits(uintptr_t handle, struct request request)
+{
+    if (request.size == 0 || (request.alignment & (request.alignment - 1)))
+        return NULL;
+    size_t alignment = FJ_MAX(request.alignment, HEAP_ALIGNMENT);
+    while (handle != omp_null_allocator) {
+        const struct shim_allocator *allocator = shim_allocator_of(handle);
+        alignment = FJ_MAX(alignment, allocator->alignment);
+        void *memory;
+        if (request.size > MOST_BYTES || alignment > MOST_BYTES)
+            memory = NULL;
+        else if (alignment > HEAP_ALIGNMENT || !makes_plain_blocks(allocator))
+            memory = allocate_extended(handle, &request, alignment);
+        else
+            memory = label(from_heap(sizeof(struct header) + request.size, request.zeroed),
+                           request.size, handle);
+        if (memory)
+            return memory;
+        if (allocator->aborts)
+            out_of_memory(request.size);
+        handle = allocator->fallback;
+    }
+    return NULL;
+}
+
+FJ_INLINE void *allocate(uintptr_t handle, size_t alignment, size_t size, bool zeroed)
+{
+    if (handle == omp_null_allocator)
+        handle = shim_icvs()->allocator;
+    /* The standard's predefined allocators are all the heap, with nothing to fall back on. */
+    if (FJ_LIKELY(handle <= omp_thread_mem_alloc && alignment <= HEAP_ALIGNMENT &&
+                  size - 1 < MOST_BYTES))
+        return label(from_heap(sizeof(struct header) + size, zeroed), size, omp_default_mem_alloc);
+    return allocate_with_traits(handle, (struct request){size, alignment, zeroed, NULL});
+}
+
+static FJ_NOINLINE void release_extended(struct header *header)
+{
+    const struct extension *extension = extension_of(header);
+    if (extension->charge)
+        fj_sub(&shim_allocator_of(header->allocator)->pool_used, extension->charge, relaxed);
+    release_base(extension);
+}
+
+FJ_INLINE void release(void *memory)
+{
+    if (!memory)
+        return;
+    if (FJ_UNLIKELY(header_of(memory)->size & EXTENDED))
+        release_extended(header_of(memory));
+    else
+        free(header_of(memory));
+}
+
+void *omp_alloc(size_t size, omp_allocator_handle_t allocator)
+{
+    return allocate(allocator, 1, size, false);
+}
+
+void *omp_aligned_alloc(size_t alignment, size_t size, omp_allocator_handle_t allocator)
+{
+    return allocate(allocator, alignment, size, false);
+}
+
+void *omp_aligned_calloc(size_t alignment, size_t count, size_t size,
+                         omp_allocator_handle_t allocator)
+{
+    size_t total;
+    if (__builtin_mul_overflow(count, size, &total))
+        total = SIZE_MAX;
+    return allocate(allocator, alignment, total, true);
+}
+
+void *omp_calloc(size_t count, size_t size, omp_allocator_handle_t allocator)
+{
+    return omp_aligned_calloc(1, count, size, allocator);
+}
+
+void *omp_realloc(void *memory, size_t size, omp_allocator_handle_t allocator,
+                  FJ_UNUSED omp_allocator_handle_t old_allocator)
+{
+    if (!memory)
+        return omp_alloc(size, allocator);
+    if (size == 0) {
+        release(memory);
+        return NULL;
+    }
+    struct header *old = header_of(memory);
+    uintptr_t handle = allocator == omp_null_allocator ? old->allocator : allocator;
+    if (!(old->size & EXTENDED) && size <= MOST_BYTES &&
+        makes_plain_blocks(shim_allocator_of(handle))) {
+        struct header *resized = realloc(old, sizeof *old + size);
+        if (resized)
+            return label(resized, size, handle);
+    }
+    void *moved = allocate_with_traits(handle, (struct request){size, 1, false, old});
+    if (moved) {
+        memcpy(moved, memory, FJ_MIN(size, old->size & ~EXTENDED));
+        release(memory);
+    }
+    return moved;
+}
+
+void omp_free(void *memory, FJ_UNUSED omp_allocator_handle_t allocator)
+{
+    release(memory);
+}
+
+/* For the allocate clause and directive, whose code cannot handle a failure. */
+void *GOMP_alloc(size_t alignment, size_t size, uintptr_t allocator)
+{
+    void *memory = allocate(allocator, alignment, size, false);
+    if (FJ_UNLIKELY(!memory && size))
+        out_of_memory(size);
+    return memory;
+}
+
+void GOMP_free(void *memory, FJ_UNUSED uintptr_t allocator)
+{
+    release(memory);
+}

@@ -1,0 +1,1 @@
+"""Times kernels on several contenders, and reports how libfj compares."""

@@ -1,14 +1,13 @@
 /* The device memory routines. They serve the host, and refuse any other device number. */
 #include "gomp_shim/abi.h"
 #include "gomp_shim/device/numbers.h"
+#include "gomp_shim/task.h"
 #include "libfj/fail.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { SHIM_TASK_DEPEND = 8 };
 
 /* Each loop of a copy has two or more rounds, so more loops than this would outrun memory. */
 enum { MAX_LOOPS = 64 };
@@ -158,8 +157,13 @@ static void perform(void (*fn)(void *), void *data, size_t size, struct timing t
         for (size_t i = 0; i < (size_t)timing.count; i++)
             depend[HEADER + i] = &timing.objects[i];
     }
-    GOMP_task(fn, data, NULL, (long)size, _Alignof(max_align_t), true,
-              depend ? SHIM_TASK_DEPEND : 0, depend, 0, NULL);
+    /* No site: one short copy says nothing about the length of the next. */
+    shim_task_create(shim_member(), &(struct shim_task){.fn = fn,
+                                                        .data = data,
+                                                        .size = size,
+                                                        .alignment = _Alignof(void *),
+                                                        .depend = depend,
+                                                        .deferrable = true});
     free(depend);
 }
 

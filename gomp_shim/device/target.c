@@ -4,19 +4,22 @@
 #include "gomp_shim/device/numbers.h"
 #include "gomp_shim/initial.h"
 #include "gomp_shim/settings/settings.h"
-#include "libfj/fail.h"
+#include "gomp_shim/task.h"
 
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { TARGET_NOWAIT = 1 };
-enum { SHIM_TASK_DEPEND = 8 };
+
+struct launch {
+    void (*fn)(void *);
+    void **awaited;        /* dependences to wait for once the copies are made, or NULL */
+    unsigned thread_limit; /* 0 for no clause */
+};
 
 /* A construct, in terms of memory that is valid only until its entry point returns. */
 struct construct {
-    void (*fn)(void *);
-    unsigned thread_limit; /* 0 for no clause */
+    struct launch launch;
     size_t count;
     void **addresses;
     const size_t *sizes;
@@ -25,8 +28,7 @@ struct construct {
 
 /* A construct's lasting form: one block that ends with the copies of its firstprivate variables. */
 struct region {
-    void (*fn)(void *);
-    unsigned thread_limit;
+    struct launch launch;
     void *addresses[];
 };
 
@@ -60,7 +62,9 @@ static void run(void (*fn)(void *), void **addresses, unsigned thread_limit)
 static void run_region(void *data)
 {
     struct region *region = data;
-    run(region->fn, region->addresses, region->thread_limit);
+    if (region->launch.awaited)
+        GOMP_taskwait_depend(region->launch.awaited);
+    run(region->launch.fn, region->addresses, region->launch.thread_limit);
 }
 
 /* An absent optional argument of a Fortran procedure has no address, and stays absent. */
@@ -117,8 +121,7 @@ static void make_region(void *block, void *source)
     const struct construct *construct = source;
     struct region *region = block;
     struct layout layout = bare_layout(construct);
-    region->fn = construct->fn;
-    region->thread_limit = construct->thread_limit;
+    region->launch = construct->launch;
     for (size_t i = 0; i < construct->count; i++) {
         region->addresses[i] = construct->addresses[i];
         if (is_copied(construct, i)) {
@@ -129,32 +132,30 @@ static void make_region(void *block, void *source)
     }
 }
 
-/* The copies come first, since the tasks that we then wait for may change the originals. */
-static void run_now(struct construct *construct, struct layout layout, void **depend)
-{
-    _Alignas(max_align_t) char small[512];
-    bool fits = layout.size <= sizeof small && layout.alignment <= _Alignof(max_align_t);
-    void *block = fits ? small : fj_allocate_aligned(layout.alignment, layout.size);
-    make_region(block, construct);
-    if (depend)
-        GOMP_taskwait_depend(depend);
-    run_region(block);
-    if (!fits)
-        free(block);
-}
-
 void GOMP_target_ext(int device, void (*fn)(void *), size_t count, void **addresses, size_t *sizes,
                      unsigned short *kinds, unsigned flags, void **depend, void **arguments)
 {
     shim_check_device_clause(device);
-    struct construct construct = {fn,   thread_limit_clause(arguments), count, addresses, sizes,
+    bool nowait = flags & TARGET_NOWAIT;
+    struct construct construct = {{fn, nowait ? NULL : depend, thread_limit_clause(arguments)},
+                                  count,
+                                  addresses,
+                                  sizes,
                                   kinds};
     struct layout layout = full_layout(&construct);
-    if (flags & TARGET_NOWAIT)
-        GOMP_task(run_region, &construct, make_region, (long)layout.size, (long)layout.alignment,
-                  true, depend ? SHIM_TASK_DEPEND : 0, depend, 0, NULL);
-    else
-        run_now(&construct, layout, depend);
+    if (!nowait) {
+        shim_call_on_copy(run_region, &construct, make_region, layout.size, layout.alignment);
+        return;
+    }
+    struct shim_member *member = shim_member();
+    shim_task_create(member, &(struct shim_task){.fn = run_region,
+                                                 .data = &construct,
+                                                 .copy = make_region,
+                                                 .size = layout.size,
+                                                 .alignment = layout.alignment,
+                                                 .site = shim_task_site(member, fn),
+                                                 .depend = depend,
+                                                 .deferrable = true});
 }
 
 void GOMP_target(int device, void (*fn)(void *), FJ_UNUSED const void *table,

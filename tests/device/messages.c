@@ -52,8 +52,7 @@ static void ask_for_the_host(void)
 
 static void map_to_device_1(void)
 {
-    int value = 0;
-#pragma omp target enter data map(to : value) device(1)
+#pragma omp target enter data map(to : tap_threads) device(1)
 }
 
 static void allocate_on_device_1(void)

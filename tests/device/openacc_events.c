@@ -66,6 +66,7 @@ TEST_ALONE(each_directive_has_its_events, "")
 #pragma acc enter data copyin(value)
 #pragma acc exit data copyout(value)
     check_record("10/4 11/4 12/5 13/5 ");
+    CHECK_EQ(value, 0);
     CHECK(!acc_prof_lookup("anything"));
 }
 

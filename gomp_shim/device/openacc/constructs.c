@@ -44,6 +44,8 @@ void GOACC_parallel_keyed(FJ_UNUSED int flags, void (*fn)(void *), SHIM_UNUSED_M
                           ...)
 {
     struct shim_acc_span span;
+    if (shim_settings()->debug)
+        fj_warn("%s: running a region with %zu mapped variables on the host", __func__, count);
     shim_acc_start();
     shim_acc_begin(&span, acc_ev_compute_construct_start, acc_construct_parallel, acc_async_sync);
     fn(addresses);

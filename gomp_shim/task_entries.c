@@ -5,11 +5,6 @@
 #include "libfj/surplus.h"
 #include "libfj/wait.h"
 
-static FJ_NOINLINE void run_bare(struct fj_worker *worker, void (*fn)(void *), void *data)
-{
-    fj_run_at_once_bare(worker, fn, data);
-}
-
 static FJ_NOINLINE void run_undeferred(struct fj_worker *worker, void (*fn)(void *), void *data)
 {
     fj_run_at_once(worker, fn, data);
@@ -28,24 +23,12 @@ static FJ_NOINLINE void create_plain(struct fj_worker *worker, void (*fn)(void *
     fj_task_queue(worker, task);
 }
 
-/* Older compilers pass fewer arguments, so each of the last three exists only if its flag is set.
- */
-void GOMP_task(void (*fn)(void *), void *data, void (*copy)(void *, void *), long size,
-               long alignment, bool if_clause, unsigned flags, void **depend, int priority,
-               void *detach)
+static __attribute__((noipa)) void create_any(void (*fn)(void *), void *data,
+                                              void (*copy)(void *, void *), long size,
+                                              long alignment, bool if_clause, unsigned flags,
+                                              void **depend, int priority, void *detach)
 {
-    struct shim_member *member = shim_member_if_any();
-    if (FJ_LIKELY(member && !copy &&
-                  !(flags & (SHIM_TASK_FINAL | SHIM_TASK_DEPEND | SHIM_TASK_DETACH)))) {
-        struct fj_worker *worker = &member->worker;
-        if (FJ_LIKELY(member->mode == 0 && fj_is_plainly_surplus(worker, fn)))
-            return run_bare(worker, fn, data);
-        if (member->mode == SHIM_UNDEFERRED || (member->mode == 0 && !if_clause))
-            return run_undeferred(worker, fn, data);
-        if (member->mode == 0 && !worker->context && alignment <= FJ_TASK_ALIGNMENT)
-            return create_plain(worker, fn, data, (size_t)size);
-    }
-    member = shim_member();
+    struct shim_member *member = shim_member();
     struct shim_task task = {
         .fn = fn,
         .data = data,
@@ -60,6 +43,29 @@ void GOMP_task(void (*fn)(void *), void *data, void (*copy)(void *, void *), lon
         .final = flags & SHIM_TASK_FINAL,
     };
     shim_task_create(member, &task);
+}
+
+/* Older compilers pass fewer arguments, so each of the last three exists only if its flag is set.
+ * They are volatile to stay on the stack: loading them early would cost the fast path registers. */
+void GOMP_task(void (*fn)(void *), void *data, void (*copy)(void *, void *), long size,
+               long alignment, bool if_clause, unsigned flags, void **volatile depend,
+               volatile int priority, void *volatile detach)
+{
+    struct shim_member *member = shim_member_if_any();
+    if (FJ_LIKELY(member && !copy &&
+                  !(flags & (SHIM_TASK_FINAL | SHIM_TASK_DEPEND | SHIM_TASK_DETACH)))) {
+        struct fj_worker *worker = &member->worker;
+        if (FJ_LIKELY(member->mode == 0)) {
+            if (FJ_LIKELY(fj_is_plainly_surplus(worker, fn)) || !if_clause)
+                return run_undeferred(worker, fn, data);
+            if (!worker->context && alignment <= FJ_TASK_ALIGNMENT)
+                return create_plain(worker, fn, data, (size_t)size);
+        } else if (member->mode == SHIM_UNDEFERRED) {
+            return run_undeferred(worker, fn, data);
+        }
+    }
+    create_any(fn, data, copy, size, alignment, if_clause, flags, depend, priority, detach);
+    __asm__(""); /* A tail call could write to arguments that an older caller never passed. */
 }
 
 void GOMP_taskwait(void)

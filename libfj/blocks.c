@@ -12,7 +12,7 @@
 enum {
     FIRST_SLAB = 8 << 10,
     LARGEST_SLAB = 256 << 10,
-    PARCEL_BLOCKS = 4 * (FJ_MAGAZINE_BLOCKS + 1)
+    PARCEL_BLOCKS = 16 * (FJ_MAGAZINE_BLOCKS + 1)
 };
 
 struct fj_slab {
@@ -39,13 +39,17 @@ static void *carve(struct fj_blocks *own, unsigned kind)
     return block;
 }
 
-static void prefetch(const struct fj_magazine *magazine)
+/* On starting to use MAGAZINE. What it lists was prefetched one call ago, and its successor two. */
+static void prefetch_after(const struct fj_magazine *magazine)
 {
-    for (size_t i = magazine->count; i-- > 0;)
-        fj_os_prefetch_for_writing(magazine->blocks[i]);
-    if (magazine->next) {
-        fj_os_prefetch_for_writing(magazine->next);
-        fj_os_prefetch_for_writing(&magazine->next->blocks[FJ_MAGAZINE_BLOCKS - 1]);
+    const struct fj_magazine *next = magazine->next;
+    if (!next)
+        return;
+    for (size_t i = next->count; i-- > 0;)
+        fj_os_prefetch_for_writing(next->blocks[i]);
+    if (next->next) {
+        fj_os_prefetch_for_writing(next->next);
+        fj_os_prefetch_for_writing(&next->next->blocks[FJ_MAGAZINE_BLOCKS - 1]);
     }
 }
 
@@ -58,13 +62,13 @@ void *fj_block_take_slowly(struct fj_blocks *own, unsigned kind, size_t size)
         if (!fj_load(&own->returned[kind], relaxed))
             return carve(own, kind);
         magazine = own->free[kind] = fj_swap(&own->returned[kind], NULL, acquire);
-        prefetch(magazine);
+        prefetch_after(magazine);
         if (magazine->count > 0)
             return magazine->blocks[--magazine->count];
     }
     own->free[kind] = magazine->next;
     if (magazine->next)
-        prefetch(magazine->next);
+        prefetch_after(magazine->next);
     return magazine;
 }
 

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { FIRST_CAPACITY = 256 };
+enum { FIRST_CAPACITY = 1024 };
 
 bool fj_deque_try_claim(struct fj_deque *deque, unsigned most, struct fj_claim *claim)
 {

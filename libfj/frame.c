@@ -9,6 +9,9 @@
  * that each start the next would keep all their frames. */
 enum { CUT_DEPTH = 64 };
 
+/* So many tiny tasks make hauls that are worth their cache misses. */
+enum { MANY_SIBLINGS = 512 };
+
 _Static_assert(sizeof(struct fj_frame) == FJ_SMALLEST_BLOCK, "frames use block class 0");
 
 static uint64_t next_stamp(struct fj_worker *worker)
@@ -27,7 +30,10 @@ static void begin(struct fj_worker *worker, struct fj_frame *frame, struct fj_fr
     frame->own_context = NULL;
     frame->open = true;
     frame->has_events = false;
-    frame->has_elders = fj_deque_size(&worker->deque) >= worker->enough;
+    /* Siblings may be all the work there is, so a few are not enough unless older tasks wait too.
+     */
+    bool has_elders = fj_deque_size(&worker->deque) >= worker->enough;
+    frame->enough = (unsigned)(has_elders ? worker->enough : FJ_MAX(worker->mark, MANY_SIBLINGS));
     worker->running = (uintptr_t)frame;
 }
 

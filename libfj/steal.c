@@ -1,6 +1,6 @@
-/* A steal costs the thief and its victim several cache misses. So a thief times each haul. After a
- * short one it asks for twice as many tasks, and after one that was not worth the misses it rests,
- * twice as long each time. */
+/* A steal costs the thief several cache misses, and its victim about as many. So a thief times each
+ * steal and each haul. After a short haul it asks for twice as many tasks, and after one that was
+ * not worth the misses it rests, twice as long each time. */
 #include "libfj/steal.h"
 
 #include "libfj/mailbox.h"
@@ -9,12 +9,12 @@
 #include "libfj/victim.h"
 
 enum {
-    LARGEST_HAUL = 128,
+    LARGEST_HAUL = 256,
     SHORT_HAUL_NS = 20000,
-    STEAL_COST_NS = 400,
-    MOVE_COST_NS = 15, /* for each task */
-    FIRST_REST_NS = 250,
-    LONGEST_REST_NS = 16000,
+    DEAREST_STEAL_NS = 2000, /* a slower one was interrupted */
+    MOVE_COST_NS = 12,       /* for each task */
+    LONGEST_REST_NS_PER_WORKER = 16000,
+    LONGEST_REST_NS = 500000,
 };
 
 static bool has_mail(const struct fj_worker *worker)
@@ -82,28 +82,32 @@ static struct fj_task *take_haul(struct fj_worker *worker, const struct fj_frame
     return taken ? haul[0] : NULL;
 }
 
-static void judge_haul(struct fj_thief *thief, uint64_t now)
+static void judge_haul(struct fj_worker *worker, uint64_t now)
 {
+    struct fj_thief *thief = &worker->thief;
     uint64_t lasted = now - thief->haul_began;
     if (lasted < SHORT_HAUL_NS)
         thief->appetite = FJ_MIN(FJ_MAX(2 * thief->haul, thief->appetite), LARGEST_HAUL);
     else if (lasted > (uint64_t)4 * SHORT_HAUL_NS)
         thief->appetite = 1;
-    if (thief->haul == 0 || lasted < STEAL_COST_NS + (uint64_t)thief->haul * MOVE_COST_NS) {
-        thief->rest_ns = FJ_MIN(2 * thief->rest_ns + FIRST_REST_NS, LONGEST_REST_NS);
+    if (thief->haul == 0 || lasted < 2 * thief->steal_ns + thief->haul * MOVE_COST_NS) {
+        uint32_t longest =
+            FJ_MIN(LONGEST_REST_NS_PER_WORKER * fj_crew_size(worker->crew), LONGEST_REST_NS);
+        thief->rest_ns = FJ_MIN(2 * thief->rest_ns + thief->steal_ns, longest);
         thief->resume_at = now + thief->rest_ns;
     } else {
-        thief->rest_ns = 0;
+        thief->rest_ns /= 4;
     }
     thief->haul_began = 0;
 }
 
-static bool is_resting(struct fj_thief *thief)
+static bool is_resting(struct fj_worker *worker)
 {
+    struct fj_thief *thief = &worker->thief;
     if (thief->haul_began || thief->resume_at) {
         uint64_t now = fj_os_now();
         if (thief->haul_began)
-            judge_haul(thief, now);
+            judge_haul(worker, now);
         if (now >= thief->resume_at)
             thief->resume_at = 0;
     }
@@ -113,7 +117,7 @@ static bool is_resting(struct fj_thief *thief)
 struct fj_task *fj_steal(struct fj_worker *worker, const struct fj_frame *waiter)
 {
     struct fj_thief *thief = &worker->thief;
-    if (fj_crew_size(worker->crew) < 2 || is_resting(thief))
+    if (fj_crew_size(worker->crew) < 2 || is_resting(worker))
         return NULL;
     struct fj_worker *victim = fj_choose_victim(worker);
     struct fj_task *task = NULL;
@@ -121,6 +125,7 @@ struct fj_task *fj_steal(struct fj_worker *worker, const struct fj_frame *waiter
     int64_t size = fj_deque_size(&victim->deque);
     if (!mail && size <= 0)
         return NULL;
+    uint64_t began = fj_os_now();
     if (mail)
         task = fj_mailbox_take(&victim->mailbox, worker, waiter);
     thief->haul = task != NULL;
@@ -129,6 +134,7 @@ struct fj_task *fj_steal(struct fj_worker *worker, const struct fj_frame *waiter
     if (task)
         fj_remember_victim(worker, victim);
     thief->haul_began = fj_os_now();
+    thief->steal_ns = (uint32_t)FJ_MIN(thief->haul_began - began, DEAREST_STEAL_NS);
     return task;
 }
 

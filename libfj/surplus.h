@@ -10,11 +10,18 @@ static inline bool fj_may_run_at_once(const struct fj_worker *worker)
     return worker->holds == 0 && fj_os_stack_pointer() > worker->stack_floor;
 }
 
-/* The usual case in a recursion, with no call and no write. No means: ask fj_is_surplus. */
+/* Whether enough is queued to make a tiny task surplus. */
+static inline bool fj_has_enough(const struct fj_worker *worker)
+{
+    return fj_deque_size(&worker->deque) >=
+           (worker->running & FJ_BARE ? worker->enough : fj_nearest_frame(worker)->enough);
+}
+
+/* The usual case, with no call and no write. No means: ask fj_is_surplus. */
 static inline bool fj_is_plainly_surplus(const struct fj_worker *worker, const void *site)
 {
-    return (worker->running & FJ_BARE) && fj_site_is_surely_hot(&worker->sites, site) &&
-           fj_deque_size(&worker->deque) >= worker->enough && fj_may_run_at_once(worker);
+    return fj_site_is_surely_hot(&worker->sites, site) && fj_has_enough(worker) &&
+           fj_may_run_at_once(worker);
 }
 
 static inline bool fj_is_past_mark(const struct fj_worker *worker)
@@ -36,12 +43,7 @@ static inline bool fj_is_surplus(struct fj_worker *worker, const void *site)
 {
     if (!fj_may_run_at_once(worker))
         return false;
-    bool hot = site && fj_note_task(worker, site);
-    int64_t queued = fj_deque_size(&worker->deque);
-    /* Siblings may be all the work there is, so only older tasks count as enough. */
-    return queued > worker->mark ||
-           (hot && queued >= worker->enough &&
-            ((worker->running & FJ_BARE) || fj_nearest_frame(worker)->has_elders));
+    return site && fj_note_task(worker, site) ? fj_has_enough(worker) : fj_is_past_mark(worker);
 }
 
 void fj_throttle_slowly(struct fj_worker *worker);

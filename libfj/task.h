@@ -90,15 +90,6 @@ FJ_INLINE void fj_run_at_once(struct fj_worker *worker, void (*fn)(void *), void
     fj_at_once_end(worker, outer);
 }
 
-/* The same for a running task that is bare, and so needs nothing saved. */
-FJ_INLINE void fj_run_at_once_bare(struct fj_worker *worker, void (*fn)(void *), void *data)
-{
-    worker->run_at_once++;
-    fn(data);
-    if (FJ_UNLIKELY(!(worker->running & FJ_BARE)))
-        fj_frame_close(worker);
-}
-
 /* Frees a task that has ended, and tells its parent. */
 static inline void fj_task_retire(struct fj_worker *worker, struct fj_task *task)
 {

@@ -64,7 +64,7 @@ static FJ_NOINLINE struct fj_task *await_task(struct fj_worker *worker, const st
         if (may_find_tasks(worker, wait)) {
             task = look(worker, waiter_of(worker, wait));
             /* Now and then: the one task that may start can lie deep in one deque of many. */
-            if (!task && backoff.yields >= next_search) {
+            if (!task && backoff.yields >= next_search && !worker->thief.resume_at) {
                 next_search *= 4;
                 fj_worker_locate(worker);
                 task = search(worker, wait);

@@ -29,6 +29,7 @@ struct fj_frame {
     struct fj_worker *owner;
     struct fj_frame *group; /* the innermost one, which may be this frame */
     unsigned depth;
+    unsigned enough; /* as fj_worker.enough, for its own children */
 
     /* The owner's, but for `remote`. */
     _Alignas(64) int64_t local;
@@ -39,7 +40,6 @@ struct fj_frame {
     void *own_context, *outer_context;
     bool open;
     bool has_events; /* some child has waited for one */
-    bool has_elders; /* older tasks were queued when it began */
 };
 
 /* Tasks with a priority, and tasks from outside the crew. See mailbox.h. */
@@ -62,7 +62,7 @@ struct fj_bed {
 /* See steal.c. */
 struct fj_thief {
     uint64_t haul_began, resume_at;
-    uint32_t haul, appetite, rest_ns, last_victim;
+    uint32_t haul, appetite, steal_ns, rest_ns, last_victim;
     uint32_t dice;
 };
 

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <linux/futex.h>
 #include <sched.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -53,15 +54,51 @@ void fj_os_yield(void)
     sched_yield();
 }
 
-int fj_os_thread_start(pthread_t *thread, size_t stack_size, void *(*body)(void *), void *argument)
+struct newborn {
+    void *(*body)(void *);
+    void *argument;
+    cpu_set_t mask; /* its creator's */
+};
+
+static void *restore_mask_and_run(void *record)
+{
+    struct newborn newborn = *(struct newborn *)record;
+    sched_setaffinity(0, sizeof newborn.mask, &newborn.mask);
+    free(record);
+    return newborn.body(newborn.argument);
+}
+
+static int create(pthread_t *thread, size_t stack_size, const cpu_set_t *mask,
+                  void *(*body)(void *), void *argument)
 {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     int error = stack_size ? pthread_attr_setstacksize(&attributes, stack_size) : 0;
+    if (!error && mask)
+        error = pthread_attr_setaffinity_np(&attributes, sizeof *mask, mask);
     if (!error)
         error = pthread_create(thread, &attributes, body, argument);
     pthread_attr_destroy(&attributes);
     return error;
+}
+
+/* Linux often queues a new thread behind its creator, for milliseconds, while other CPUs idle. So
+ * it is born without the creator's CPU, where that is allowed, and takes the whole mask when it
+ * runs. */
+int fj_os_thread_start(pthread_t *thread, size_t stack_size, void *(*body)(void *), void *argument)
+{
+    struct newborn *newborn = malloc(sizeof *newborn);
+    if (newborn && sched_getaffinity(0, sizeof newborn->mask, &newborn->mask) == 0) {
+        cpu_set_t elsewhere = newborn->mask;
+        CPU_CLR(sched_getcpu(), &elsewhere);
+        newborn->body = body;
+        newborn->argument = argument;
+        if (CPU_COUNT(&elsewhere) > 0 &&
+            create(thread, stack_size, &elsewhere, restore_mask_and_run, newborn) == 0)
+            return 0;
+    }
+    free(newborn);
+    return create(thread, stack_size, NULL, body, argument);
 }
 
 void fj_os_thread_join(pthread_t thread)

@@ -1,0 +1,58 @@
+#!/bin/bash
+# Runs seeded random programs under each of several settings, and compares them with their serial
+# twins. See docs/testing.md.
+# shellcheck source=tests/harness/tap.sh
+. "$FJ_SOURCE/tests/harness/tap.sh"
+
+seconds=${TORTURE_SECONDS:-8} seed=${TORTURE_SEED:-1} patience=${TORTURE_PATIENCE:-60}
+read -ra runner <<<"${TORTURE_RUNNER:-$FJ_TEST_EMULATOR}"
+# A program, then its settings. `large` believes in 256 CPUs.
+ways=(
+    "actual"
+    "large OMP_WAIT_POLICY=passive"
+    "actual OMP_WAIT_POLICY=passive OMP_CANCELLATION=true"
+    "large OMP_CANCELLATION=true OMP_MAX_TASK_PRIORITY=3"
+    "actual OMP_WAIT_POLICY=passive"
+    "large"
+    "actual GOMP_SPINCOUNT=300 OMP_MAX_TASK_PRIORITY=3"
+    "large GOMP_SPINCOUNT=1000 FJ_DEFER=libgomp"
+)
+turn=$(((seconds + ${#ways[@]} - 1) / ${#ways[@]})) longest_turn=15
+
+build() {
+    local sources=("$FJ_SOURCE"/tests/proof/torture/*.c) serial
+    local link=(-pthread -L"$FJ_BUILD/lib" "-Wl,-rpath,$FJ_BUILD/lib" -lfj -ldl)
+    compile "${sources[@]}" -fno-openmp -fno-sanitize=all -pthread -o serial &
+    serial=$!
+    compile -Wall -Wextra -c "${sources[@]}" && compile ./*.o "${link[@]}" -o actual &&
+        compile ./*.o "$FJ_SOURCE/tests/proof/many_cpus.c" "${link[@]}" -o large && wait $serial
+}
+
+# take_turn PROGRAM SETTINGS...: goes on from $seed, and leaves the last seed that it began there.
+take_turn() {
+    local first=$seed status
+    $FJ_TEST_EMULATOR ./serial "$first" "${TORTURE_PROGRAMS:-1000000000}" |
+        env "${@:2}" "${runner[@]}" "./$1" $((turn < longest_turn ? turn : longest_turn)) \
+            "$patience" >seeds
+    status=$? seed=$(tail -n 1 seeds)
+    [[ $status == 0 && $seed ]] && return
+    ((status == 128 + $(kill -l ALRM))) && echo "no end after $patience seconds"
+    echo "seed $seed failed with status $status. To run it again in $PWD:"
+    echo "./serial $seed 1 | ${*:2} ./$1 1 $patience"
+    return 1
+}
+
+ok "the programs build" build
+if [[ ${TORTURE_HOG:-no} != no ]]; then
+    for ((i = 0; i < $(nproc); i++)); do
+        while kill -0 $$; do :; done 2>/dev/null &
+    done
+fi
+first_seed=$seed
+for ((turns = 0, SECONDS = 0; !tap_failed && (turns < ${#ways[@]} || SECONDS < seconds); turns++)); do
+    read -ra way <<<"${ways[turns % ${#ways[@]}]}"
+    ok "from seed $seed: ${way[*]}" take_turn "${way[@]}"
+    ((seed++))
+done
+echo "# $((seed - first_seed)) programs in $SECONDS seconds"
+done_testing

@@ -50,9 +50,12 @@ uint64_t group(struct scope *scope)
     return result + mix(sink);
 }
 
-static uint64_t iteration(const struct scope *loop, int number, int count)
+/* LOOP is the task's own copy, which its first iteration finds as MAKER left it. */
+static uint64_t iteration(struct scope *loop, const struct ancestor *maker, int number, int count)
 {
-    return as_task(part_of(loop, number, count), work);
+    if (loop->task == maker)
+        begin_child(loop);
+    return within_task(part_of(loop, number, count), work);
 }
 
 uint64_t task_loop(struct scope *scope)
@@ -60,21 +63,22 @@ uint64_t task_loop(struct scope *scope)
     uint64_t sink = 0, sum = 0;
     int count = below(scope, scope->budget), size = 1 + below(scope, 9), kind = below(scope, 3);
     struct scope loop = *scope;
+    const struct ancestor *maker = scope->task;
     if (kind == 0) {
 #pragma omp taskloop nogroup num_tasks(size) firstprivate(loop)
         for (int i = 0; i < count; i++)
-            pour(loop.sink, iteration(&loop, i, count));
+            pour(loop.sink, iteration(&loop, maker, i, count));
         return 0;
     }
     loop.sink = &sink;
     if (kind == 1) {
-#pragma omp taskloop grainsize(size) priority(size % 3) shared(loop)
+#pragma omp taskloop grainsize(size) priority(size % 3) firstprivate(loop)
         for (unsigned long long i = count; i > 0; i--)
-            pour(loop.sink, iteration(&loop, (int)i, count));
+            pour(loop.sink, iteration(&loop, maker, (int)i, count));
     } else {
-#pragma omp taskloop reduction(+ : sum) if (size > 1) shared(loop)
+#pragma omp taskloop reduction(+ : sum) if (size > 1) firstprivate(loop)
         for (int i = 0; i < count; i++) {
-            uint64_t value = iteration(&loop, i, count);
+            uint64_t value = iteration(&loop, maker, i, count);
             sum += value;
         }
     }

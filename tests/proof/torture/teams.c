@@ -22,7 +22,7 @@ static int choose_size(struct scope *scope)
 
 static void contribute(const struct scope *scope, int number, int parts)
 {
-    pour(scope->sink, as_implicit_task(part_of(scope, number, parts)));
+    pour(scope->sink, within_task(part_of(scope, number, parts), work));
 }
 
 static void share_out_work(struct scope *scope)
@@ -57,7 +57,7 @@ static uint64_t broadcast(struct scope *scope)
 {
     uint64_t value = 0;
 #pragma omp single copyprivate(value)
-    value = as_implicit_task(*scope);
+    value = within_task(*scope, work);
     return value;
 }
 

@@ -71,9 +71,10 @@ static inline void pour(uint64_t *sink, uint64_t value)
 /* work.c. Each piece of a program returns its result. */
 typedef uint64_t piece(struct scope *scope);
 piece work;
-uint64_t as_task(struct scope scope, piece *body);     /* in a child of scope.task */
-uint64_t as_implicit_task(struct scope scope);         /* between two barriers */
-const struct ancestor *suspend(const struct ancestor *); /* sets the thread's task; returns the old */
+void begin_child(struct scope *scope);                 /* makes scope->task a new child of itself */
+uint64_t within_task(struct scope scope, piece *body); /* with scope.task as the thread's task */
+uint64_t as_task(struct scope scope, piece *body);     /* the one, then the other */
+const struct ancestor *suspend(const struct ancestor *next); /* returns the thread's old task */
 void check_may_start(const struct ancestor *parent);
 void dawdle(uint64_t dice);
 void forget_ancestors(void);

@@ -39,14 +39,19 @@ static void check_settings(const struct scope *scope)
     EXPECT(!omp_in_final() == !scope->final);
 }
 
-uint64_t as_task(struct scope scope, piece *body)
+void begin_child(struct scope *scope)
 {
-    int number = BUMP(ancestor_count), thread = THREAD;
+    int number = BUMP(ancestor_count);
     if (number >= MOST_TASKS)
         fail("a smaller program", __FILE__, __LINE__);
-    check_may_start(scope.task);
-    ancestors[number] = (struct ancestor){scope.task, scope.task ? scope.task->depth + 1 : 0};
-    scope.task = &ancestors[number];
+    check_may_start(scope->task);
+    ancestors[number] = (struct ancestor){scope->task, scope->task->depth + 1};
+    scope->task = &ancestors[number];
+}
+
+uint64_t within_task(struct scope scope, piece *body)
+{
+    int thread = THREAD;
     const struct ancestor *outer = suspend(scope.task);
     check_settings(&scope);
     uint64_t result = body(&scope);
@@ -56,12 +61,10 @@ uint64_t as_task(struct scope scope, piece *body)
     return result;
 }
 
-uint64_t as_implicit_task(struct scope scope)
+uint64_t as_task(struct scope scope, piece *body)
 {
-    const struct ancestor *outer = suspend(scope.task);
-    uint64_t result = work(&scope);
-    suspend(outer);
-    return result;
+    begin_child(&scope);
+    return within_task(scope, body);
 }
 
 /* Now and then stays long enough for the other threads to run dry and fall asleep. */

@@ -1,46 +1,75 @@
 # See docs/testing.md.
-TESTS += tests/proof/torture.sh
-EXTRA_DIST += tests/proof/many_cpus.c tests/proof/torture/torture.h tests/proof/torture/main.c \
-	tests/proof/torture/work.c tests/proof/torture/tasks.c tests/proof/torture/graphs.c \
-	tests/proof/torture/teams.c tests/proof/torture/loops.c
+TESTS += tests/proof/torture.sh tests/proof/victims.c
+EXTRA_DIST += tests/proof/many_cpus.c tests/proof/valgrind.supp \
+	tests/proof/torture/torture.h tests/proof/torture/main.c tests/proof/torture/work.c \
+	tests/proof/torture/tasks.c tests/proof/torture/graphs.c tests/proof/torture/teams.c \
+	tests/proof/torture/loops.c \
+	tests/proof/models.sh tests/proof/models/barrier.pml tests/proof/models/deque.pml \
+	tests/proof/models/sleep.pml \
+	tests/proof/scaling.sh tests/proof/scaling/count.c tests/proof/scaling/lines.c \
+	tests/proof/scaling/lines.h
 
 # Each of these is a build tree under proof/, with its options for configure.
-proof_trees = checks counters tsan asan aarch64
+proof_trees = checks counted tsan asan aarch64
 checks_options = --enable-checks CFLAGS='-O2 -g'
-counters_options = --enable-counters CFLAGS='-O1 -g'
+# As a preprocessor flag, this adds the sanitizer's hooks but does not link its library.
+counted_options = CPPFLAGS=-fsanitize=thread CFLAGS=-O2
+# The fences of a checked build would order the threads, and so hide races.
 tsan_options = CFLAGS='-O1 -g -fsanitize=thread'
 asan_options = --enable-checks CFLAGS='-O1 -g -fsanitize=address,undefined'
 aarch64_options = --host=aarch64-linux-gnu CC=aarch64-linux-gnu-gcc CFLAGS=-O2
 
 # configure refuses a source tree that is itself configured, so that one is copied.
 proof_source = $(if $(filter .,$(srcdir)),$(abs_builddir)/proof/source,$(abs_srcdir))
+proof_make = $(MAKE) $(AM_MAKEFLAGS) -s --no-print-directory
+proof_targets = torture models scaling check-tsan check-asan check-valgrind check-aarch64
 
-.PHONY: proof-source $(proof_trees:%=proof-tree-%) torture run-proof-script
+.PHONY: proof $(proof_targets) proof-source $(proof_trees:%=proof-tree-%) proof-script
+proof:
+	+@for target in $(proof_targets); do echo "make $$target"; $(proof_make) $$target || exit; done
+
 proof-source:
-	@test '$(srcdir)' != . || $(MAKE) $(AM_MAKEFLAGS) distdir distdir=proof/source
+	+@test '$(srcdir)' != . || $(proof_make) distdir distdir=proof/source
 
 $(proof_trees:%=proof-tree-%): proof-tree-%: proof-source
 	@$(MKDIR_P) proof/$* && cd proof/$* && { test -f Makefile || \
 	    '$(proof_source)/configure' --quiet CC='$(CC)' CXX=no FC=no $($*_options); }
-	@$(MAKE) $(AM_MAKEFLAGS) -s -C proof/$* $(LIBFJ) $(FILTER)
+	+@$(proof_make) -C proof/$* $(LIBFJ) $(FILTER) >/dev/null
 
 # Unlike `make check`, this shows a script's output as it comes.
-run-proof-script: $(LIBFJ) $(FILTER)
+proof-script:
 	@$(AM_TESTS_ENVIRONMENT) $(run_test) $(srcdir)/tests/proof/$(SCRIPT)
-
-# $(call proof_script,TREE,SCRIPT)
-proof_script = $(MAKE) $(AM_MAKEFLAGS) -s -C $(1) run-proof-script SCRIPT=$(2)
 
 DURATION = 24
 SEED = 1
 HOG = no
 is_checked = $(findstring -DFJ_CHECKED,$(DEFS))
 
-torture: $(if $(is_checked),,proof-tree-checks)
+torture: $(if $(is_checked),$(LIBFJ),proof-tree-checks)
 	+@TORTURE_SECONDS='$(DURATION)' TORTURE_SEED='$(SEED)' TORTURE_HOG='$(HOG)' FJ_TEST_DEADLINE=0 \
-	    $(call proof_script,$(if $(is_checked),.,proof/checks),torture.sh)
+	    $(proof_make) -C $(if $(is_checked),.,proof/checks) proof-script SCRIPT=torture.sh
 
-distclean-local: distclean-proof
-.PHONY: distclean-proof
-distclean-proof:
+models:
+	+@$(proof_make) proof-script SCRIPT=models.sh
+
+scaling: proof-tree-counted
+	+@FJ_TEST_DEADLINE=600 $(proof_make) -C proof/counted proof-script SCRIPT=scaling.sh
+
+# Left out are tests of what sanitizers and emulators change: memory use, stacks, signals and fork.
+PROOF_TESTS = tests/proof/torture.sh $(filter tests/tasks/%.c tests/loops/%.c tests/teams/%.c,$(TESTS))
+
+check-tsan check-asan: check-%: proof-tree-%
+	+@FJ_TEST_WAYS=linked VERBOSE=1 $(proof_make) -C proof/$* check TESTS='$(PROOF_TESTS)'
+
+check-aarch64: proof-tree-aarch64
+	+@FJ_TEST_WAYS=preloaded VERBOSE=1 FJ_TEST_EMULATOR='qemu-aarch64 -L /usr/aarch64-linux-gnu' \
+	    $(proof_make) -C proof/aarch64 check TESTS='$(PROOF_TESTS)'
+
+valgrind = valgrind --quiet --error-exitcode=1 --leak-check=full --fair-sched=yes \
+	--max-threads=2000 --suppressions=$(abs_srcdir)/tests/proof/valgrind.supp
+
+check-valgrind: $(LIBFJ)
+	+@TORTURE_RUNNER='$(valgrind)' FJ_TEST_DEADLINE=600 $(proof_make) proof-script SCRIPT=torture.sh
+
+distclean-local:
 	rm -rf proof

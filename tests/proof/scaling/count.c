@@ -1,0 +1,130 @@
+/* Counts what would limit libfj on a large machine, prints a table, and fails if a count is beyond
+ * its bound. Each bound is also shown to reject a design with one counter for the whole team. */
+#include "tests/harness/helpers.h"
+#include "tests/proof/scaling/lines.h"
+
+#include <pthread.h>
+
+enum {
+    SHALLOW = 13,
+    DEEP = 17,
+    BARRIERS = 20,
+    RADIX = 8,
+    LEAVES_PER_TURN = 16,
+    /* The bounds. */
+    STEALS_PER_THREAD_AND_LEVEL = 4,
+    WRITES_PER_THREAD_AND_LEVEL = 16,
+    TRANSFERS_PER_LEVEL = 3 * RADIX,
+};
+
+static uint64_t team_counter;
+static bool uses_team_counter;
+static long steals;
+static bool failed;
+
+static void grow(int depth, int maker)
+{
+    static __thread int leaves;
+    int thread = omp_get_thread_num();
+    if (thread != maker)
+        BUMP(steals);
+    if (uses_team_counter)
+        lines_increment(&team_counter);
+    if (depth == 0) {
+        /* Threads take short turns, so that all advance together as they would on their own CPUs. */
+        if (++leaves % LEAVES_PER_TURN == 0)
+            sched_yield();
+        return;
+    }
+    for (int child = 0; child < 2; child++) {
+#pragma omp task
+        grow(depth - 1, thread);
+    }
+#pragma omp taskwait
+}
+
+static void make_tree(int depth)
+{
+#pragma omp master
+    grow(depth, 0);
+#pragma omp barrier
+}
+
+static void pass_barriers(int count)
+{
+    for (int i = 0; i < count; i++) {
+        if (uses_team_counter)
+            lines_increment(&team_counter);
+#pragma omp barrier
+    }
+}
+
+static void measure(int threads, void (*workload)(int), int size)
+{
+    pthread_barrier_t start;
+    pthread_barrier_init(&start, NULL, threads);
+    lines_reset();
+    steals = 0;
+#pragma omp parallel num_threads(threads)
+    {
+        pthread_barrier_wait(&start);
+        lines_begin(omp_get_thread_num());
+        workload(size);
+        lines_end();
+    }
+    pthread_barrier_destroy(&start);
+}
+
+static void require(bool holds, const char *claim, int threads)
+{
+    if (!holds)
+        fprintf(stderr, "on %d threads, it is not true that %s\n", threads, claim);
+    failed |= !holds;
+}
+
+static bool has_few_shared_writes(int threads, int depth)
+{
+    return lines_shared_writes(threads) <= (long)WRITES_PER_THREAD_AND_LEVEL * threads * depth;
+}
+
+static bool has_short_chain(int threads)
+{
+    int levels = 1;
+    for (int span = RADIX; span < threads; span *= RADIX)
+        levels++;
+    return lines_longest_chain() <= (long)BARRIERS * TRANSFERS_PER_LEVEL * levels;
+}
+
+static void count_tree(int threads, int depth)
+{
+    measure(threads, make_tree, depth);
+    printf(" %ld | %ld |", steals, lines_shared_writes(threads));
+    require(steals > 0, "tasks were stolen", threads);
+    require(steals <= (long)STEALS_PER_THREAD_AND_LEVEL * threads * depth,
+            "steals follow team size times depth", threads);
+    require(has_few_shared_writes(threads, depth), "shared writes follow team size times depth",
+            threads);
+}
+
+int main(void)
+{
+    static const int teams[] = {2, 16, 64, MOST_THREADS};
+    printf("| Threads | Steals, %d tasks | Shared writes | Steals, %d tasks | Shared writes | "
+           "Barrier chain |\n|--:|--:|--:|--:|--:|--:|\n",
+           (2 << SHALLOW) - 2, (2 << DEEP) - 2);
+    for (int i = 0; i < COUNT_OF(teams); i++) {
+        printf("| %d |", teams[i]);
+        count_tree(teams[i], SHALLOW);
+        count_tree(teams[i], DEEP);
+        measure(teams[i], pass_barriers, BARRIERS);
+        printf(" %.1f |\n", (double)lines_longest_chain() / BARRIERS);
+        require(lines_longest_chain() >= BARRIERS, "the library's accesses were seen", teams[i]);
+        require(has_short_chain(teams[i]), "a barrier's chain follows log P", teams[i]);
+    }
+    uses_team_counter = true;
+    measure(MOST_THREADS, make_tree, DEEP);
+    require(!has_few_shared_writes(MOST_THREADS, DEEP), "a count of tasks is caught", MOST_THREADS);
+    measure(MOST_THREADS, pass_barriers, BARRIERS);
+    require(!has_short_chain(MOST_THREADS), "a flat barrier is caught", MOST_THREADS);
+    return failed;
+}

@@ -1,0 +1,109 @@
+/* A thief's choice of victim, on made-up machines. */
+// test-sources: libfj/victim.c
+// test-ways: linked
+#include "libfj/cpus.h"
+#include "libfj/victim.h"
+#include "tests/harness/helpers.h"
+
+enum { MOST_WORKERS = 256, CHOICES = 400000 };
+
+static struct fj_worker workers[MOST_WORKERS];
+static struct fj_locality here;
+
+struct fj_locality fj_cpus_locality(void)
+{
+    return here;
+}
+
+struct machine {
+    int cpus, per_cache, per_node;
+};
+
+/* One worker on each CPU. */
+static void form_crew(struct machine machine)
+{
+    static struct fj_crew crew;
+    free(crew.roster);
+    crew.roster = calloc(1, sizeof(struct fj_roster) + machine.cpus * sizeof(struct fj_worker *));
+    crew.size = machine.cpus;
+    for (int i = 0; i < machine.cpus; i++) {
+        workers[i] = (struct fj_worker){.index = i, .crew = &crew, .thief.dice = i + 1};
+        crew.roster->worker[i] = &workers[i];
+        here = (struct fj_locality){i - i % machine.per_cache, i / machine.per_node};
+        fj_worker_locate(&workers[i]);
+    }
+}
+
+/* How often one victim of each kind is chosen, where 1 is an even share. */
+struct shares {
+    double same_cache, same_node, distant, least, most;
+};
+
+static struct shares choose_often(struct machine machine, int thief)
+{
+    int chosen[MOST_WORKERS] = {0}, others = machine.cpus - 1;
+    struct shares shares = {.least = others};
+    form_crew(machine);
+    for (int i = 0; i < CHOICES; i++)
+        chosen[fj_choose_victim(&workers[thief])->index]++;
+    CHECK_EQ(chosen[thief], 0);
+    for (int i = 0; i < machine.cpus; i++) {
+        double share = (double)chosen[i] * others / CHOICES;
+        if (i == thief)
+            continue;
+        if (i / machine.per_cache == thief / machine.per_cache)
+            shares.same_cache += share / (machine.per_cache - 1);
+        else if (i / machine.per_node == thief / machine.per_node)
+            shares.same_node += share / (machine.per_node - machine.per_cache);
+        else
+            shares.distant += share / (machine.cpus - machine.per_node);
+        shares.least = FJ_MIN(shares.least, share);
+        shares.most = FJ_MAX(shares.most, share);
+    }
+    return shares;
+}
+
+TEST(prefers_a_shared_cache_then_a_shared_node)
+{
+    static const struct machine machines[] = {{16, 4, 8}, {64, 8, 32}, {256, 16, 128}};
+    for (int i = 0; i < COUNT_OF(machines); i++)
+        for (int thief = 0; thief < machines[i].cpus; thief += machines[i].cpus / 2 - 1) {
+            struct shares shares = choose_often(machines[i], thief);
+            CHECK(shares.same_cache > 2 && shares.same_cache > 1.5 * shares.same_node);
+            CHECK(shares.same_node > 2 * shares.distant);
+            CHECK(shares.least > 0.2); /* distant work is still found */
+        }
+}
+
+TEST(prefers_its_node_where_no_cache_is_shared)
+{
+    struct shares shares = choose_often((struct machine){64, 1, 16}, 20);
+    CHECK(shares.same_node > 2 && shares.least > 0.2);
+}
+
+TEST(chooses_evenly_on_a_uniform_machine)
+{
+    for (int cpus = 2; cpus <= MOST_WORKERS; cpus = 3 * cpus - 1) {
+        struct shares shares = choose_often((struct machine){cpus, cpus, cpus}, cpus - 1);
+        CHECK(shares.least > 0.85 && shares.most < 1.15);
+    }
+}
+
+TEST(returns_once_to_a_victim_that_had_work)
+{
+    int returns = 0;
+    form_crew((struct machine){64, 8, 32});
+    fj_remember_victim(&workers[0], &workers[63]);
+    CHECK_EQ(fj_choose_victim(&workers[0])->index, 63);
+    for (int i = 0; i < 100; i++)
+        returns += fj_choose_victim(&workers[0]) == &workers[63];
+    CHECK(returns < 10);
+}
+
+TEST(forgets_a_victim_that_has_left_the_crew)
+{
+    form_crew((struct machine){64, 8, 32});
+    fj_remember_victim(&workers[0], &workers[63]);
+    workers[0].crew->size = 63;
+    CHECK(fj_choose_victim(&workers[0])->index < 63);
+}

@@ -7,6 +7,13 @@
 /* qemu-user and the sanitizers do not themselves survive new threads after a threaded fork. */
 #define SKIP_UNDER_TOOLS() SKIP_IF(tap_emulated() || tap_sanitized(), "needs a native build")
 
+static void expect_success(pid_t child)
+{
+    int status = -1;
+    CHECK_EQ(waitpid(child, &status, 0), child);
+    CHECK_EQ(status, 0);
+}
+
 static void in_forked_child(void (*body)(void))
 {
     pid_t child = fork();
@@ -15,9 +22,7 @@ static void in_forked_child(void (*body)(void))
         body();
         exit(tap_failed());
     }
-    int status = -1;
-    CHECK_EQ(waitpid(child, &status, 0), child);
-    CHECK_EQ(status, 0);
+    expect_success(child);
 }
 
 static void use_teams(void)
@@ -112,6 +117,19 @@ TEST_ALONE(while_another_thread_is_in_a_critical_section, "")
     in_forked_child(use_teams);
     RAISE(stop);
     pthread_join(thread, NULL);
+}
+
+TEST_ALONE(a_child_leaves_the_region_that_it_was_forked_in, "")
+{
+    SKIP_UNDER_TOOLS();
+    pid_t child = -1;
+#pragma omp parallel num_threads(3)
+#pragma omp master
+    child = fork();
+    alarm(20);
+    use_teams();
+    if (child)
+        expect_success(child);
 }
 
 TEST_ALONE(from_inside_a_region, "OMP_MAX_ACTIVE_LEVELS=2")

@@ -27,12 +27,13 @@ static void outlast_the_producer(void)
 static void produce(void (*create)(long i, long *done))
 {
     for (int size = 1; size <= 2; size++) {
-        long done = 0;
+        long done = 0, started = 0;
 #pragma omp parallel num_threads(size)
 #pragma omp master
         {
 #pragma omp task depend(out : done)
-            outlast_the_producer();
+            RAISE(started), outlast_the_producer();
+            AWAIT(size == 1 || PEEK(started));
             for (long i = 0, count = task_count(); i < count; i++) {
                 create(i, &done);
                 __atomic_store_n(&made, i, __ATOMIC_RELEASE);
@@ -68,6 +69,21 @@ static void chained(long i, long *done)
 TEST_ALONE(a_chain_of_dependences, "")
 {
     produce(chained);
+}
+
+static void chained_after_an_event(long i, long *done)
+{
+    omp_event_handle_t event = 0;
+    if (i == 0) {
+#pragma omp task detach(event)
+        omp_fulfill_event(event);
+    }
+    chained(i, done);
+}
+
+TEST_ALONE(a_chain_whose_producer_once_detached_a_task, "")
+{
+    produce(chained_after_an_event);
 }
 
 static void reader(long i, long *done)

@@ -140,6 +140,27 @@ TEST_TEAMS(no_task_starts_under_a_lock)
     spawn_under_each_lock(2000 + MARK * tap_threads);
 }
 
+/* Not valid OpenMP, but libgomp's locks serve as semaphores. */
+TEST(releasing_another_threads_lock_does_not_hide_ones_own)
+{
+    omp_lock_t lock;
+    int spawned = 0;
+    omp_init_lock(&lock);
+#pragma omp parallel num_threads(2)
+    {
+#pragma omp master
+        omp_set_lock(&lock);
+#pragma omp barrier
+        if (omp_get_thread_num()) {
+            omp_unset_lock(&lock);
+            spawn_under_each_lock(2000);
+            RAISE(spawned);
+        }
+        AWAIT(PEEK(spawned));
+    }
+    omp_destroy_lock(&lock);
+}
+
 TEST_TEAMS(a_lone_task_wakes_a_sleeper)
 {
     SKIP_IF(tap_threads == 1, "nobody sleeps");

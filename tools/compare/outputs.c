@@ -1,0 +1,232 @@
+#include "tools/compare/outputs.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct lines {
+    struct text *at; /* each with its newline */
+    size_t count;
+};
+
+struct baseline {
+    const regex_t *ignore;
+    bool any_order, any_length;
+    int count;
+    struct lines runs[];
+};
+
+static struct text next_line(struct text *rest)
+{
+    const char *newline = memchr(rest->start, '\n', rest->length);
+    struct text line = {rest->start, newline ? (size_t)(newline + 1 - rest->start) : rest->length};
+    *rest = (struct text){rest->start + line.length, rest->length - line.length};
+    return line;
+}
+
+static bool is_ignored(struct text line, const regex_t *ignore)
+{
+    if (!ignore)
+        return false;
+    size_t length = line.length - (line.start[line.length - 1] == '\n');
+    regmatch_t range = {0, (regoff_t)FJ_MIN(length, INT_MAX)};
+    return regexec(ignore, line.start, 1, &range, REG_STARTEND) == 0;
+}
+
+static struct lines split(struct text output, const regex_t *ignore)
+{
+    size_t most = 0;
+    for (struct text rest = output; rest.length; next_line(&rest))
+        most++;
+    struct lines lines = {allocate(most, sizeof(struct text)), 0};
+    while (output.length) {
+        struct text line = next_line(&output);
+        if (!is_ignored(line, ignore))
+            lines.at[lines.count++] = line;
+    }
+    return lines;
+}
+
+static int line_order(const void *first, const void *second)
+{
+    const struct text *a = first, *b = second;
+    return memcmp(a->start, b->start, FJ_MIN(a->length, b->length))
+               ?: (a->length > b->length) - (a->length < b->length);
+}
+
+static struct lines sorted_copy(struct lines lines)
+{
+    struct lines copy = {allocate(lines.count, sizeof *lines.at), lines.count};
+    memcpy(copy.at, lines.at, lines.count * sizeof *lines.at);
+    qsort(copy.at, copy.count, sizeof *copy.at, line_order);
+    return copy;
+}
+
+/* Lines count from 0 at the top, and from -1 at the bottom. */
+static struct text line_at(struct lines lines, ptrdiff_t index)
+{
+    size_t place = index < 0 ? lines.count + index : (size_t)index;
+    return place < lines.count ? lines.at[place] : (struct text){NULL, 0};
+}
+
+static bool is_steady(const struct lines *runs, int count, ptrdiff_t index)
+{
+    for (int run = 1; run < count; run++)
+        if (!same_text(line_at(runs[0], index), line_at(runs[run], index)))
+            return false;
+    return true;
+}
+
+static size_t steady_lines(const struct lines *runs, int count)
+{
+    size_t steady = 0;
+    for (size_t i = 0; i < runs[0].count; i++)
+        steady += is_steady(runs, count, (ptrdiff_t)i);
+    return steady;
+}
+
+/* Sorts the runs if that brings more of their lines into agreement. */
+static bool sort_if_shuffled(struct lines *runs, int count)
+{
+    struct lines *sorted = allocate(count, sizeof *sorted);
+    for (int run = 0; run < count; run++)
+        sorted[run] = sorted_copy(runs[run]);
+    bool shuffled = steady_lines(sorted, count) > steady_lines(runs, count);
+    for (int run = 0; run < count; run++) {
+        free(shuffled ? runs[run].at : sorted[run].at);
+        if (shuffled)
+            runs[run] = sorted[run];
+    }
+    free(sorted);
+    return shuffled;
+}
+
+struct baseline *baseline_create(const struct text *outputs, int count, const regex_t *ignore)
+{
+    struct baseline *baseline = allocate(1, sizeof *baseline + count * sizeof(struct lines));
+    baseline->ignore = ignore;
+    baseline->count = count;
+    for (int run = 0; run < count; run++) {
+        baseline->runs[run] = split(outputs[run], ignore);
+        baseline->any_length |= baseline->runs[run].count != baseline->runs[0].count;
+    }
+    if (count > 1 && !baseline->any_length)
+        baseline->any_order = sort_if_shuffled(baseline->runs, count);
+    return baseline;
+}
+
+void baseline_destroy(struct baseline *baseline)
+{
+    for (int run = 0; run < baseline->count; run++)
+        free(baseline->runs[run].at);
+    free(baseline);
+}
+
+/* Not '.', ':', '-' or '/': a number, a time or a date is one word, and varies as a whole. */
+static bool ends_word(char c)
+{
+    return strchr(" \t\r\n,;=|\"'()[]{}<>", c) != NULL;
+}
+
+/* Empty at the end of the line. */
+static struct text next_word(struct text *rest)
+{
+    const char *start = rest->start, *limit = start + rest->length;
+    while (start < limit && ends_word(*start))
+        start++;
+    const char *end = start;
+    while (end < limit && !ends_word(*end))
+        end++;
+    *rest = (struct text){end, limit - end};
+    return (struct text){start, end - start};
+}
+
+/* Whether LINE has the words that all runs have at INDEX, up to where one of them ends. Sets
+ * *CHECKED if there is such a word. */
+static bool has_steady_words(const struct baseline *baseline, ptrdiff_t index, struct text line,
+                             bool *checked)
+{
+    struct text *rests = allocate(baseline->count, sizeof *rests);
+    for (int run = 0; run < baseline->count; run++)
+        rests[run] = line_at(baseline->runs[run], index);
+    bool matches = true;
+    for (bool ended = false; matches && !ended;) {
+        struct text word = next_word(&rests[0]), found = next_word(&line);
+        bool steady = true;
+        ended = word.length == 0;
+        for (int run = 1; run < baseline->count; run++) {
+            struct text other = next_word(&rests[run]);
+            steady &= same_text(word, other);
+            ended |= other.length == 0;
+        }
+        matches = steady ? same_text(word, found) : ended || found.length;
+        *checked |= steady && !ended;
+    }
+    free(rests);
+    return matches;
+}
+
+static struct output_verdict differs_at(const struct baseline *baseline, struct lines lines,
+                                        ptrdiff_t index)
+{
+    return (struct output_verdict){OUTPUT_DIFFERS, line_at(baseline->runs[0], index),
+                                   line_at(lines, index)};
+}
+
+static struct output_verdict judge_every_line(const struct baseline *baseline, struct lines lines)
+{
+    bool checked = false, varies = baseline->any_order;
+    for (ptrdiff_t i = 0; i < (ptrdiff_t)FJ_MAX(lines.count, baseline->runs[0].count); i++) {
+        struct text line = line_at(lines, i);
+        bool steady = is_steady(baseline->runs, baseline->count, i);
+        if (steady ? !same_text(line, line_at(baseline->runs[0], i))
+                   : !line.start || !has_steady_words(baseline, i, line, &checked))
+            return differs_at(baseline, lines, i);
+        checked |= steady;
+        varies |= !steady;
+    }
+    return (struct output_verdict){.likeness = !varies   ? OUTPUT_SAME
+                                               : checked ? OUTPUT_VARIES
+                                                         : OUTPUT_UNCHECKED};
+}
+
+/* The runs differ in length, so each walk stops by the end of the shortest. The last line that
+ * they share may be a repeat whose count varies, so the walks also stop at a repeat. */
+static struct output_verdict judge_both_ends(const struct baseline *baseline, struct lines lines)
+{
+    const struct lines *runs = baseline->runs;
+    bool checked = false;
+    for (int step = 1; step >= -1; step -= 2)
+        for (ptrdiff_t i = FJ_MIN(step, 0); is_steady(runs, baseline->count, i); i += step) {
+            if (!same_text(line_at(lines, i), line_at(runs[0], i)))
+                return differs_at(baseline, lines, i);
+            checked = true;
+            if (same_text(line_at(runs[0], i), line_at(runs[0], i + step)))
+                break;
+        }
+    return (struct output_verdict){.likeness = checked ? OUTPUT_VARIES : OUTPUT_UNCHECKED};
+}
+
+static bool same_once_sorted(struct lines a, struct lines b)
+{
+    if (a.count != b.count)
+        return false;
+    struct lines both[] = {sorted_copy(a), sorted_copy(b)};
+    bool same = steady_lines(both, 2) == a.count;
+    free(both[0].at);
+    free(both[1].at);
+    return same;
+}
+
+struct output_verdict baseline_judge(const struct baseline *baseline, struct text output)
+{
+    struct lines lines = split(output, baseline->ignore);
+    if (baseline->any_order)
+        qsort(lines.at, lines.count, sizeof *lines.at, line_order);
+    struct output_verdict verdict =
+        baseline->any_length ? judge_both_ends(baseline, lines) : judge_every_line(baseline, lines);
+    if (verdict.likeness == OUTPUT_DIFFERS && same_once_sorted(lines, baseline->runs[0]))
+        verdict.likeness = OUTPUT_REORDERED;
+    free(lines.at);
+    return verdict;
+}

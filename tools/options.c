@@ -1,0 +1,179 @@
+#include "tools/options.h"
+
+#include <getopt.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char help[] =
+    "Usage: fjrun [OPTION]... PROGRAM [ARGUMENT]...\n"
+    "Run an OpenMP program built by GCC on libfj, in place of libgomp.\n"
+    "\n"
+    "Reports:\n"
+    "  --stats            count regions, tasks and steals, and time each worker\n"
+    "  --trace FILE       write a timeline that Perfetto opens\n"
+    "  --profile          measure work, span and parallelism\n"
+    "\n"
+    "Comparing:\n"
+    "  --compare          time PROGRAM on libgomp, libfj and, if installed, libomp,\n"
+    "                     and check that its exit status and output agree\n"
+    "  --runs N           timed runs on each runtime, after one to warm up (default 5)\n"
+    "  --threads LIST     compare at each team size in LIST, such as 1,2,8\n"
+    "  --time-limit TIME  stop any run that takes longer, such as 30, 500ms or 2m\n"
+    "  --ignore REGEX     leave matching lines of output out of the check\n"
+    "  --libomp FILE      use this copy of LLVM's libomp\n"
+    "  --no-libomp        leave libomp out\n"
+    "  --json             print the results as JSON\n"
+    "\n"
+    "  --help             print this help\n"
+    "  --version          print the version\n"
+    "\n"
+    "The exit status is PROGRAM's, or 125 if fjrun fails, 126 if PROGRAM cannot be run\n"
+    "and 127 if it is not found. With --compare it is 0 if libfj agrees with libgomp,\n"
+    "1 if it does not, and 124 if either reached the time limit.\n";
+
+/* Those from RUNS on need --compare. */
+enum { STATS, TRACE, PROFILE, COMPARE, RUNS, THREADS, LIMIT, IGNORE, LIBOMP, NO_LIBOMP, JSON };
+
+static const struct option known[] = {
+    {"stats", no_argument, NULL, STATS},
+    {"trace", required_argument, NULL, TRACE},
+    {"profile", no_argument, NULL, PROFILE},
+    {"compare", no_argument, NULL, COMPARE},
+    {"runs", required_argument, NULL, RUNS},
+    {"threads", required_argument, NULL, THREADS},
+    {"time-limit", required_argument, NULL, LIMIT},
+    {"ignore", required_argument, NULL, IGNORE},
+    {"libomp", required_argument, NULL, LIBOMP},
+    {"no-libomp", no_argument, NULL, NO_LIBOMP},
+    {"json", no_argument, NULL, JSON},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'V'},
+    {0},
+};
+
+static int parse_runs(const char *text)
+{
+    char *end;
+    long runs = strtol(text, &end, 10);
+    if (end[strspn(end, " ")] || runs < 2 || runs > MAX_RUNS)
+        errx(EXIT_TROUBLE, "--runs takes a whole number from 2 to %d, not '%s'", MAX_RUNS, text);
+    return (int)runs;
+}
+
+static void parse_threads(const char *text, struct options *options)
+{
+    const char *next = text;
+    options->thread_counts = 0;
+    do {
+        char *end;
+        long threads = strtol(next, &end, 10);
+        if (threads < 1 || threads > INT_MAX || !strchr(", ", *end))
+            errx(EXIT_TROUBLE, "--threads takes team sizes such as 1,2,8, not '%s'", text);
+        if (options->thread_counts == MAX_THREAD_COUNTS)
+            errx(EXIT_TROUBLE, "--threads takes at most %d team sizes", MAX_THREAD_COUNTS);
+        options->threads[options->thread_counts++] = (int)threads;
+        next = end + strspn(end, ", ");
+    } while (*next);
+}
+
+static double parse_time(const char *text)
+{
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = {{"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
+    char *end;
+    double amount = strtod(text, &end);
+    for (size_t i = 0; i < FJ_LENGTH(units); i++)
+        if (amount > 0 && amount < 1e9 && strcasecmp(end + strspn(end, " "), units[i].name) == 0)
+            return amount * units[i].seconds;
+    errx(EXIT_TROUBLE, "--time-limit takes a time such as 30, 500ms or 2m, not '%s'", text);
+}
+
+static const regex_t *parse_pattern(const char *text)
+{
+    static regex_t pattern;
+    int error = regcomp(&pattern, text, REG_EXTENDED | REG_NOSUB | REG_NEWLINE);
+    if (error) {
+        char reason[100];
+        regerror(error, &pattern, reason, sizeof reason);
+        errx(EXIT_TROUBLE, "--ignore '%s': %s", text, reason);
+    }
+    return &pattern;
+}
+
+static _Noreturn void print_and_exit(const char *text)
+{
+    if (fputs(text, stdout) == EOF || fflush(stdout) == EOF)
+        err(EXIT_TROUBLE, "cannot write");
+    exit(EXIT_SUCCESS);
+}
+
+static void apply(int option, struct options *options)
+{
+    switch (option) {
+    case STATS:
+        options->stats = true;
+        break;
+    case TRACE:
+        options->trace = optarg;
+        break;
+    case PROFILE:
+        options->profile = true;
+        break;
+    case COMPARE:
+        options->compare = true;
+        break;
+    case RUNS:
+        options->runs = parse_runs(optarg);
+        break;
+    case THREADS:
+        parse_threads(optarg, options);
+        break;
+    case LIMIT:
+        options->time_limit = parse_time(optarg);
+        break;
+    case IGNORE:
+        if (options->ignore)
+            errx(EXIT_TROUBLE, "give --ignore once, with '|' between the patterns");
+        options->ignore = parse_pattern(optarg);
+        break;
+    case LIBOMP:
+        options->libomp = optarg;
+        break;
+    case NO_LIBOMP:
+        options->no_libomp = true;
+        break;
+    case JSON:
+        options->json = true;
+        break;
+    case 'h':
+        print_and_exit(help);
+    case 'V':
+        print_and_exit("fjrun (libfj) " PACKAGE_VERSION "\n");
+    default:
+        errx(EXIT_TROUBLE, "try 'fjrun --help'");
+    }
+}
+
+struct options parse_options(int argc, char **argv)
+{
+    struct options options = {.runs = 5, .thread_counts = 1};
+    const char *needs_compare = NULL;
+    argv[0] = "fjrun"; /* getopt's messages start with it */
+    for (int option; (option = getopt_long(argc, argv, "+hV", known, NULL)) != -1;) {
+        apply(option, &options);
+        if (option >= RUNS && option <= JSON)
+            needs_compare = known[option].name;
+    }
+    if (optind >= argc)
+        errx(EXIT_TROUBLE, "no program to run; try 'fjrun --help'");
+    if (needs_compare && !options.compare)
+        errx(EXIT_TROUBLE, "--%s needs --compare", needs_compare);
+    if (options.compare && (options.stats || options.trace || options.profile))
+        errx(EXIT_TROUBLE, "--stats, --trace and --profile would distort --compare's timings");
+    options.command = argv + optind;
+    return options;
+}

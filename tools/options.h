@@ -1,0 +1,29 @@
+/* fjrun's command line. */
+#ifndef FJRUN_OPTIONS_H
+#define FJRUN_OPTIONS_H
+
+#include "tools/util.h"
+
+#include <regex.h>
+
+enum { MAX_RUNS = 1000, MAX_THREAD_COUNTS = 20 };
+
+struct options {
+    char **command;
+
+    bool stats, profile;
+    const char *trace;
+
+    bool compare, json, no_libomp;
+    const char *libomp;
+    const regex_t *ignore;
+    int runs;
+    double time_limit;              /* seconds; 0 is no limit */
+    int threads[MAX_THREAD_COUNTS]; /* 0 leaves the team size alone */
+    int thread_counts;
+};
+
+/* Exits on --help, --version and any mistake. */
+struct options parse_options(int argc, char **argv);
+
+#endif

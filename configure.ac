@@ -10,7 +10,7 @@ AC_CANONICAL_HOST
 
 AS_CASE([$host_os], [linux*], [], [AC_MSG_ERROR([libfj runs on Linux only, not on $host_os])])
 
-: "${CFLAGS=-O2 -g}" "${CXXFLAGS=-O2 -g}" "${FCFLAGS=-O2 -g}"
+: "${CFLAGS=-O2 -g}" "${CXXFLAGS=-O2 -g}" "${FCFLAGS=-O2 -g}" "${AR_FLAGS=cr}"
 AC_PROG_CC
 AC_PROG_AWK
 AC_PROG_LN_S
@@ -26,7 +26,6 @@ LT_INIT([disable-static])
 
 FJ_SWITCH([werror], [treat compiler warnings as errors], [AC_SUBST([WERROR], [-Werror])])
 FJ_SWITCH([checks], [add internal assertions and random delays (slow)], [AC_DEFINE([FJ_CHECKED])])
-FJ_SWITCH([counters], [count writes to shared cache lines (slow)], [AC_DEFINE([FJ_COUNTED])])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -31,9 +31,11 @@ proof:
 proof-source:
 	+@test '$(srcdir)' != . || $(proof_make) distdir distdir=proof/source
 
+# Without --as-needed, which GCC drops for sanitizers, linked tests would load the real libgomp too.
 $(proof_trees:%=proof-tree-%): proof-tree-%: proof-source
 	@$(MKDIR_P) proof/$* && cd proof/$* && { test -f Makefile || \
-	    '$(proof_source)/configure' --quiet CC='$(CC)' CXX=no FC=no $($*_options); }
+	    '$(proof_source)/configure' --quiet CC='$(CC)' CXX=no FC=no LDFLAGS=-Wl,--as-needed \
+	        $($*_options); }
 	+@$(proof_make) -C proof/$* $(LIBFJ) $(FILTER) >/dev/null
 
 # Unlike `make check`, this shows a script's output as it comes.

@@ -6,14 +6,14 @@
 #include <pthread.h>
 
 enum {
-    SHALLOW = 13,
-    DEEP = 17,
+    SHALLOW = 15,
+    DEEP = 19,
     BARRIERS = 20,
     RADIX = 8,
     LEAVES_PER_TURN = 16,
     /* The bounds. */
     STEALS_PER_THREAD_AND_LEVEL = 4,
-    WRITES_PER_THREAD_AND_LEVEL = 16,
+    WRITES_PER_THREAD_AND_LEVEL = 8,
     TRANSFERS_PER_LEVEL = 3 * RADIX,
 };
 
@@ -82,9 +82,10 @@ static void require(bool holds, const char *claim, int threads)
     failed |= !holds;
 }
 
-static bool has_few_shared_writes(int threads, int depth)
+static bool has_no_busy_line(int threads, int depth)
 {
-    return lines_shared_writes(threads) <= (long)WRITES_PER_THREAD_AND_LEVEL * threads * depth;
+    long bound = (long)WRITES_PER_THREAD_AND_LEVEL * threads * depth;
+    return lines_shared_writes(threads).busiest_line <= bound;
 }
 
 static bool has_short_chain(int threads)
@@ -95,35 +96,40 @@ static bool has_short_chain(int threads)
     return lines_longest_chain() <= (long)BARRIERS * TRANSFERS_PER_LEVEL * levels;
 }
 
-static void count_tree(int threads, int depth)
+static void count_tree(int threads, int depth, double chain)
 {
     measure(threads, make_tree, depth);
-    printf(" %ld | %ld |", steals, lines_shared_writes(threads));
+    struct shared_writes writes = lines_shared_writes(threads);
+    printf("| %d | %d | %ld | %ld | %ld | %.0f |\n", threads, (2 << depth) - 2, steals,
+           writes.busiest_line, writes.total, chain);
     require(steals > 0, "tasks were stolen", threads);
     require(steals <= (long)STEALS_PER_THREAD_AND_LEVEL * threads * depth,
             "steals follow team size times depth", threads);
-    require(has_few_shared_writes(threads, depth), "shared writes follow team size times depth",
+    require(has_no_busy_line(threads, depth), "a shared line's writes follow team size times depth",
             threads);
+}
+
+static double count_barrier(int threads)
+{
+    measure(threads, pass_barriers, BARRIERS);
+    require(lines_longest_chain() >= BARRIERS, "the library's accesses were seen", threads);
+    require(has_short_chain(threads), "a barrier's chain follows log P", threads);
+    return (double)lines_longest_chain() / BARRIERS;
 }
 
 int main(void)
 {
     static const int teams[] = {2, 16, 64, MOST_THREADS};
-    printf("| Threads | Steals, %d tasks | Shared writes | Steals, %d tasks | Shared writes | "
-           "Barrier chain |\n|--:|--:|--:|--:|--:|--:|\n",
-           (2 << SHALLOW) - 2, (2 << DEEP) - 2);
+    puts("| Threads | Tasks | Steals | Writes to the busiest shared line | To all shared lines "
+         "| Barrier chain |\n|--:|--:|--:|--:|--:|--:|");
     for (int i = 0; i < COUNT_OF(teams); i++) {
-        printf("| %d |", teams[i]);
-        count_tree(teams[i], SHALLOW);
-        count_tree(teams[i], DEEP);
-        measure(teams[i], pass_barriers, BARRIERS);
-        printf(" %.1f |\n", (double)lines_longest_chain() / BARRIERS);
-        require(lines_longest_chain() >= BARRIERS, "the library's accesses were seen", teams[i]);
-        require(has_short_chain(teams[i]), "a barrier's chain follows log P", teams[i]);
+        double chain = count_barrier(teams[i]);
+        count_tree(teams[i], SHALLOW, chain);
+        count_tree(teams[i], DEEP, chain);
     }
     uses_team_counter = true;
-    measure(MOST_THREADS, make_tree, DEEP);
-    require(!has_few_shared_writes(MOST_THREADS, DEEP), "a count of tasks is caught", MOST_THREADS);
+    measure(MOST_THREADS, make_tree, SHALLOW);
+    require(!has_no_busy_line(MOST_THREADS, SHALLOW), "a count of tasks is caught", MOST_THREADS);
     measure(MOST_THREADS, pass_barriers, BARRIERS);
     require(!has_short_chain(MOST_THREADS), "a flat barrier is caught", MOST_THREADS);
     return failed;

@@ -1,7 +1,8 @@
 #include "tests/proof/scaling/lines.h"
 
+#include "libfj/base.h"
+
 #include <sched.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,9 +14,9 @@ struct threads {
 
 static struct line {
     uintptr_t number;
-    bool locked, written, exclusive;
-    int first_writer;
-    long foreign_writes, chain; /* the longest that ends with its last write */
+    bool locked, exclusive;
+    unsigned *writes; /* by each thread, or NULL if there were none */
+    long chain;       /* the longest that ends with its last write */
     struct threads users, holders;
 } lines[LINES];
 
@@ -37,18 +38,32 @@ void lines_end(void)
 
 void lines_reset(void)
 {
+    for (int i = 0; i < LINES; i++)
+        free(lines[i].writes);
     memset(lines, 0, sizeof lines);
     memset(chains, 0, sizeof chains);
 }
 
-long lines_shared_writes(int threads)
+static long foreign_writes(const struct line *line)
 {
-    long writes = 0;
+    long total = 0, most = 0;
+    for (int i = 0; line->writes && i < MOST_THREADS; i++) {
+        total += line->writes[i];
+        most = FJ_MAX(most, line->writes[i]);
+    }
+    return total - most;
+}
+
+struct shared_writes lines_shared_writes(int threads)
+{
+    struct shared_writes writes = {0};
     for (const struct line *line = lines; line < lines + LINES; line++) {
         int users = 0;
         for (int i = 0; i < SET_WORDS; i++)
             users += __builtin_popcountll(line->users.word[i]);
-        writes += 2 * users > threads ? line->foreign_writes : 0;
+        long count = 2 * users > threads ? foreign_writes(line) : 0;
+        writes.total += count;
+        writes.busiest_line = FJ_MAX(writes.busiest_line, count);
     }
     return writes;
 }
@@ -57,7 +72,7 @@ long lines_longest_chain(void)
 {
     long longest = 0;
     for (int i = 0; i < MOST_THREADS; i++)
-        longest = chains[i].length > longest ? chains[i].length : longest;
+        longest = FJ_MAX(longest, chains[i].length);
     return longest;
 }
 
@@ -87,12 +102,12 @@ static struct line *enter(const volatile void *address, bool writes)
     uint64_t bit = (uint64_t)1 << me % 64;
     bool holds = line->holders.word[me / 64] & bit;
     long *chain = &chains[me].length;
-    if (line->written && !(holds && (!writes || line->exclusive)))
-        *chain = 1 + (line->chain > *chain ? line->chain : *chain);
+    if (line->writes && !(holds && (!writes || line->exclusive)))
+        *chain = 1 + FJ_MAX(line->chain, *chain);
     if (writes) {
-        line->first_writer = line->written ? line->first_writer : me;
-        line->foreign_writes += line->first_writer != me;
-        line->written = true;
+        if (!line->writes)
+            line->writes = calloc(MOST_THREADS, sizeof *line->writes);
+        line->writes[me]++;
         line->chain = *chain;
         line->holders = (struct threads){0};
     }

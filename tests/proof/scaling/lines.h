@@ -17,9 +17,12 @@ void lines_end(void);
 /* While no thread is counted: forgets everything. */
 void lines_reset(void);
 
-/* Writes to lines that more than half of THREADS threads used. Those of a line's first writer are
+/* Writes to lines that more than half of THREADS threads used. Those of a line's main writer are
  * left out: that is its owner, such as a worker that pushes to its own deque. */
-long lines_shared_writes(int threads);
+struct shared_writes {
+    long total, busiest_line;
+};
+struct shared_writes lines_shared_writes(int threads);
 
 /* The most transfers of lines between caches that had to happen one after another. Writes to one
  * line follow each other, while any number of threads may fetch a copy at once. */

@@ -157,7 +157,8 @@ uint64_t cancelled_region(struct scope *scope)
 #pragma omp task
             {
                 BUMP(started);
-                dawdle(mix(dice + THREAD) + fibonacci(round + 2));
+                fibonacci(round + 2); /* whose tasks may be discarded */
+                dawdle(mix(dice + THREAD));
                 BUMP(ended);
             }
             if (THREAD == culprit % THREADS && rounds++ == last_round) {

@@ -1,21 +1,26 @@
-/* A waiter spins, yields now and then, and after its patience has run out, sleeps.
+/* A waiter spins, yields now and then, and after its patience has run out, sleeps. Each yield also
+ * shows who else wants this CPU:
  *
- * Each yield also shows whether anybody else wants this CPU. If it returns at once, nobody does,
- * and the thread spins longer before the next. If another thread ran, it spins only briefly. If
- * that thread kept the CPU for a whole time slice, yields are a bad bargain, since Linux lets a
- * woken sleeper preempt such a thread, but not a yielder: for a while, the waiter sleeps instead.
- */
+ * - Nobody, if it returns at once. The thread spins longer before the next.
+ * - A member of the same company, which may be the very thread awaited. Spinning is then useless.
+ * - Anybody else. A short spin remains, since a company whose members run at the same moments gets
+ *   far more done than one that yields at every wait.
+ * - Somebody who keeps it for a whole time slice. Linux lets a woken sleeper preempt such a thread,
+ *   but not a yielder, so for a while the waiter sleeps where it would have yielded. */
 #include "libfj/backoff.h"
 
+#include "libfj/os/machine.h"
 #include "libfj/os/os.h"
 #include "libfj/thread.h"
 
 enum {
     DEFAULT_PATIENCE_NS = 3000000,
-    LEAST_SPIN_NS = 1000,
+    LEAST_SPIN_NS = 5000,
     MOST_SPIN_NS = 32000,
+    SPIN_BEFORE_EARLY_SLEEP_NS = 50000, /* long enough for a sleeping teammate to wake and answer */
     IDLE_YIELD_NS = 1200,
     TIME_SLICE_NS = 500000,
+    SHUN_FACTOR = 8,
     STEPS_PER_CLOCK_READ = 8,
     UNSIGNALLED_NAP_NS = 50000,
 };
@@ -27,22 +32,41 @@ void fj_backoff_set_patience(int64_t patience_ns)
     fj_store(&patience, patience_ns < 0 ? DEFAULT_PATIENCE_NS : patience_ns, relaxed);
 }
 
+/* Yields, and returns whether another of the company yielded this CPU meanwhile. */
+static bool yield_in_company(struct fj_company *company, unsigned member)
+{
+    unsigned cpu = 0, node;
+    fj_os_current_cpu(&cpu, &node);
+    uint32_t mark = cpu << 16 | member;
+    _Atomic uint32_t *last = &company->last_to_yield[cpu % FJ_LENGTH(company->last_to_yield)];
+    fj_store(last, mark, relaxed);
+    fj_os_yield();
+    uint32_t difference = fj_load(last, relaxed) ^ mark;
+    return difference != 0 && difference >> 16 == 0;
+}
+
 static void yield(struct fj_backoff *backoff, struct fj_thread *thread)
 {
     uint64_t before = backoff->now;
-    fj_os_yield();
+    /* The company's record is written only while the CPU is contended. */
+    thread->shares_cpu = false;
+    if (backoff->company && thread->spin_ns == 0)
+        thread->shares_cpu = yield_in_company(backoff->company, backoff->member);
+    else
+        fj_os_yield();
     backoff->now = fj_os_now();
     backoff->yields++;
     uint64_t away = backoff->now - before;
     thread->spin_ns = away < IDLE_YIELD_NS ? FJ_MIN(2 * thread->spin_ns + 1000, MOST_SPIN_NS) : 0;
-    if (away > TIME_SLICE_NS && !backoff->crowded)
-        thread->shun_yields_until = backoff->now + 8 * away;
+    if (away > TIME_SLICE_NS)
+        thread->shun_yields_until = backoff->now + SHUN_FACTOR * away;
 }
 
 bool fj_backoff_step(struct fj_backoff *backoff)
 {
     int64_t limit = fj_load(&patience, relaxed);
-    if (!backoff->crowded && ++backoff->steps % STEPS_PER_CLOCK_READ != 0) {
+    bool spins = !backoff->crowded && !fj_self->shares_cpu;
+    if (++backoff->steps % STEPS_PER_CLOCK_READ != 0 && spins) {
         fj_os_relax();
         return limit > 0;
     }
@@ -52,12 +76,13 @@ bool fj_backoff_step(struct fj_backoff *backoff)
         backoff->began = backoff->now;
         backoff->next_yield = backoff->now + LEAST_SPIN_NS + thread->spin_ns;
     }
-    if ((int64_t)(backoff->now - backoff->began) >= limit)
+    int64_t waited = (int64_t)(backoff->now - backoff->began);
+    if (waited >= limit)
         return false;
-    if (!backoff->crowded && backoff->now < backoff->next_yield)
+    if (spins && backoff->now < backoff->next_yield)
         return true;
     if (backoff->now < thread->shun_yields_until && limit == DEFAULT_PATIENCE_NS)
-        return false;
+        return spins && waited < SPIN_BEFORE_EARLY_SLEEP_NS;
     yield(backoff, thread);
     backoff->next_yield = backoff->now + thread->spin_ns;
     return true;

@@ -4,14 +4,21 @@
 
 #include "libfj/base.h"
 
-/* Start each wait with a zeroed one, and set `crowded` if the threads outnumber the CPUs. */
+/* Threads that wait for each other. Zeroed memory at first. */
+struct fj_company {
+    _Atomic uint32_t last_to_yield[64]; /* CPU << 16 | member, by CPU */
+};
+
+/* Start each wait with a zeroed one. The first three fields are optional. */
 struct fj_backoff {
+    struct fj_company *company;
+    unsigned member; /* the waiter's number in it */
+    bool crowded;    /* they outnumber the CPUs */
     uint64_t began;
     uint64_t now; /* as of a recent step, or 0 in the first few */
     uint64_t next_yield;
     unsigned steps;
     unsigned yields;
-    bool crowded;
 };
 
 /* Spins or yields once. Returns false when the caller has waited long enough to sleep. */

@@ -13,6 +13,7 @@
 
 #include "libfj/crew.h"
 #include "libfj/fail.h"
+#include "libfj/thread.h"
 #include "libfj/wait.h"
 
 #include <stdlib.h>
@@ -99,7 +100,7 @@ static bool may_leave(const void *subject, uint64_t round)
 static bool await_round(const struct fj_barrier *barrier, struct fj_barrier_node *node,
                         struct fj_worker *worker, uint64_t round)
 {
-    if (!fj_crew_is_crowded(worker->crew))
+    if (!fj_crew_is_crowded(worker->crew) && !fj_self->shares_cpu)
         for (int i = 0; i < QUICK_LOOKS; i++, fj_os_relax())
             if (has_passed(node, round))
                 return true;

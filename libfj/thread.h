@@ -13,6 +13,7 @@ struct fj_thread {
     size_t stack_allowance;             /* how far tasks that run at once may nest, in bytes */
     unsigned cpu_share;                 /* for a pool's thread, the CPUs it may fill; else 0 */
     unsigned spin_ns;                   /* see backoff.c */
+    bool shares_cpu;
     uint64_t shun_yields_until;
     struct fj_watcher *watcher; /* see watch.h; usually NULL */
     struct fj_seat *outboxes;   /* one for each pool that it has submitted to */

@@ -4,6 +4,7 @@
 #ifndef FJ_WORKER_H
 #define FJ_WORKER_H
 
+#include "libfj/backoff.h"
 #include "libfj/blocks.h"
 #include "libfj/deque.h"
 #include "libfj/lock.h"
@@ -121,6 +122,8 @@ struct fj_crew {
     unsigned enrolled;
     _Atomic bool crowded; /* they outnumber the CPUs that they can expect */
     void (*on_theft)(struct fj_worker *thief, struct fj_worker *victim); /* or NULL */
+
+    FJ_OWN_LINE struct fj_company company;
 };
 
 static inline unsigned fj_crew_size(const struct fj_crew *crew)

@@ -7,7 +7,7 @@ from .measure import Result
 from .report import split, times_text
 
 ROW, LABEL, PLOT, VALUE, TOP = 15, 150, 230, 70, 84  # pixels
-ROWS_A_COLUMN = 60
+ROWS_A_COLUMN = 120
 FASTER, SLOWER, LEVEL, INK, GRID = "#2166ac", "#d6402b", "#9a9a9a", "#222222", "#dddddd"
 NOISE = 1.05
 
@@ -41,7 +41,8 @@ class Column:
         return round(self.left + PLOT * share, 1)
 
     def draw_group(self, name: str, group: Group) -> None:
-        add(self.svg, "text", name, x=self.left - 8, y=self.y, text_anchor="end", font_weight="bold")
+        add(self.svg, "text", name, x=self.left - 8, y=self.y, text_anchor="end",
+            font_weight="bold")
         for power in self.powers:
             x = self.x(2.0 ** power)
             add(self.svg, "line", x1=x, x2=x, y1=self.y + 4, y2=self.y + 4 + ROW * len(group),
@@ -62,7 +63,8 @@ class Column:
             add(self.svg, "rect", x=start, y=self.y - 9, width=round(end - start, 1), height=10,
                 fill=FASTER if ratio > NOISE else SLOWER if ratio < 1 / NOISE else LEVEL)
         for fewer in filter(None, (result.ratio() for result in results[:-1])):
-            add(self.svg, "circle", cx=self.x(fewer), cy=self.y - 4, r=2.5, fill="white", stroke=INK)
+            add(self.svg, "circle", cx=self.x(fewer), cy=self.y - 4, r=2.5,
+                fill="white", stroke=INK)
         add(self.svg, "text", "failed" if results[-1].is_wrong() else times_text(ratio),
             x=self.left + PLOT + VALUE - 20, y=self.y, text_anchor="end")
 

@@ -16,7 +16,7 @@ TRACE_LINE = re.compile(r"\s*\d+:\t|\s*\[\w[\w.]*\]$")
 
 
 class Failure(Exception):
-    """A run that gave no valid time. The message completes a sentence about the contender."""
+    """A run that gave no valid time. The message follows the contender's name."""
 
 
 @dataclass
@@ -54,7 +54,7 @@ def check_runtime(contender: Contender, trace: str) -> None:
     libraries = {symbol: Path(library).resolve().name
                  for caller, library, symbol in BINDING.findall(trace)
                  if caller == contender.command[0]}
-    strays = [symbol for symbol, name in libraries.items() if not name.startswith(contender.runtime)]
+    strays = [symbol for symbol in libraries if not libraries[symbol].startswith(contender.runtime)]
     if strays and len(strays) == len(libraries):
         raise Failure(f"was bypassed: {libraries[strays[0]]} ran instead")
     if strays:

@@ -55,8 +55,8 @@ def summary(results: Sequence[Result]) -> str:
         ratios = {r.kernel.name: ratio for r in members if (ratio := r.ratio())}
         if ratios:
             worst = min(ratios, key=ratios.__getitem__)
-            rows.append([str(threads), group, times_text(statistics.geometric_mean(ratios.values())),
-                         times_text(ratios[worst]), worst])
+            mean = statistics.geometric_mean(ratios.values())
+            rows.append([str(threads), group, times_text(mean), times_text(ratios[worst]), worst])
     return table(["Threads", "Group", "Geometric mean", "Worst", "Worst kernel"], rows)
 
 

@@ -56,6 +56,7 @@ EXTRA_PROGRAMS += $(BENCH_BINARIES)
 EXTRA_DIST += bench/README.md bench/run.py bench/driver/__init__.py bench/driver/chart.py \
 	bench/driver/measure.py bench/driver/openmp.py bench/driver/report.py bench/driver/suite.py
 CLEANFILES += bench/results.md bench/results.svg
+TESTS += tests/bench/verdicts.py
 
 .PHONY: bench bench-programs
 bench-programs: $(BENCH_BINARIES) $(FILTER)

@@ -110,6 +110,7 @@ static void fft(double complex *out, const double complex *in, long stride)
         *out = *in;
         return;
     }
+    /* NOLINTNEXTLINE(bugprone-branch-clone): the branches differ in their pragmas. */
     if (2 * half <= SERIAL_POINTS) {
         fft(out, in, 2 * stride);
         fft(out + half, in + stride, 2 * stride);

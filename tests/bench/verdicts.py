@@ -4,7 +4,7 @@ import sys
 from xml.etree import ElementTree
 
 sys.path.insert(0, os.environ["FJ_SOURCE"] + "/bench")
-from driver import chart, report
+from driver import chart, report  # noqa: E402
 from driver.measure import Result, measure  # noqa: E402
 from driver.suite import Contender, Kernel, Role  # noqa: E402
 

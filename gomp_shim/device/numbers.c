@@ -2,6 +2,7 @@
 
 #include "gomp_shim/abi.h"
 #include "gomp_shim/settings/settings.h"
+#include "gomp_shim/team.h"
 #include "libfj/fail.h"
 
 #include <string.h>
@@ -21,7 +22,7 @@ static const char host_uid[] = "OMP_INITIAL_DEVICE";
 
 static int resolved(int device)
 {
-    return device == DEFAULT_DEVICE ? shim_icvs()->default_device : device;
+    return device == DEFAULT_DEVICE ? shim_member_icvs(shim_member())->default_device : device;
 }
 
 static bool names_host(int device)
@@ -29,15 +30,20 @@ static bool names_host(int device)
     return device == HOST || device == INITIAL_DEVICE;
 }
 
-bool shim_is_host(int device)
+static FJ_NOINLINE void check_absent(int device)
 {
-    device = resolved(device);
-    if (names_host(device))
-        return true;
     if (shim_settings()->offload == SHIM_OFFLOAD_MANDATORY)
         fj_fatal("OMP_TARGET_OFFLOAD is mandatory, but libfj runs everything on the host");
     if (device == INVALID_DEVICE)
         fj_fatal("omp_invalid_device was given as a device number");
+}
+
+bool shim_is_host(int device)
+{
+    device = resolved(device);
+    if (FJ_LIKELY(names_host(device)))
+        return true;
+    check_absent(device);
     return false;
 }
 

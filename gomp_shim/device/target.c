@@ -53,10 +53,14 @@ static unsigned thread_limit_clause(void **arguments)
 
 static void run(void (*fn)(void *), void **addresses, unsigned thread_limit)
 {
-    struct shim_icvs icvs = shim_settings()->icvs;
-    if (thread_limit)
-        icvs.thread_limit = thread_limit;
-    shim_run_initial_task(fn, addresses, &icvs);
+    const struct shim_icvs *icvs = &shim_member()->team->settings->icvs;
+    struct shim_icvs limited;
+    if (thread_limit) {
+        limited = *icvs;
+        limited.thread_limit = thread_limit;
+        icvs = &limited;
+    }
+    shim_run_initial_task(fn, addresses, icvs);
 }
 
 static void run_region(void *data)
@@ -143,6 +147,10 @@ void GOMP_target_ext(int device, void (*fn)(void *), size_t count, void **addres
                                   sizes,
                                   kinds};
     struct layout layout = full_layout(&construct);
+    if (!nowait && !depend && layout.size == bare_layout(&construct).size) {
+        run(fn, addresses, construct.launch.thread_limit);
+        return;
+    }
     if (!nowait) {
         shim_call_on_copy(run_region, &construct, make_region, layout.size, layout.alignment);
         return;

@@ -1,6 +1,7 @@
 /* The teams construct. As in libgomp, the teams of a league run in turn on the calling thread. */
 #include "gomp_shim/abi.h"
 #include "gomp_shim/settings/settings.h"
+#include "gomp_shim/team.h"
 
 #include <limits.h>
 
@@ -44,12 +45,12 @@ int omp_get_teams_thread_limit(void)
 
 int omp_get_num_teams(void)
 {
-    return (int)shim_icvs()->team_count;
+    return (int)shim_member_icvs(shim_member())->team_count;
 }
 
 int omp_get_team_num(void)
 {
-    return (int)shim_icvs()->team_number;
+    return (int)shim_member_icvs(shim_member())->team_number;
 }
 
 static void start_league(unsigned teams, unsigned thread_limit)
@@ -63,7 +64,8 @@ static void start_league(unsigned teams, unsigned thread_limit)
 
 static bool next_team(void)
 {
-    struct shim_icvs *icvs = shim_own_icvs();
+    /* Since start_league, the task has had ICVs of its own. */
+    struct shim_icvs *icvs = (struct shim_icvs *)shim_member_icvs(shim_member());
     if (icvs->team_number + 1 == icvs->team_count)
         return false;
     icvs->team_number++;
@@ -74,7 +76,7 @@ static bool next_team(void)
 void GOMP_teams_reg(void (*fn)(void *), void *data, unsigned teams, unsigned thread_limit,
                     FJ_UNUSED unsigned flags)
 {
-    unsigned outer_limit = shim_icvs()->thread_limit;
+    unsigned outer_limit = shim_member_icvs(shim_member())->thread_limit;
     if (!teams)
         teams = (unsigned)omp_get_max_teams();
     start_league(teams ? teams : DEFAULT_HOST_TEAMS,

@@ -39,17 +39,25 @@ static bool exits(unsigned short entry)
            kind == SHIM_MAP_DETACH;
 }
 
+static FJ_NOINLINE void run_observed(void (*fn)(void *), size_t count, void **addresses)
+{
+    struct shim_acc_span span;
+    if (shim_settings()->debug)
+        fj_warn("GOACC_parallel_keyed: running a region with %zu maps on the host", count);
+    shim_acc_begin(&span, acc_ev_compute_construct_start, acc_construct_parallel, acc_async_sync);
+    fn(addresses);
+    shim_acc_end(&span);
+}
+
 /* The launch sizes and queues that follow KINDS mean nothing on the host. */
 void GOACC_parallel_keyed(FJ_UNUSED int flags, void (*fn)(void *), SHIM_UNUSED_MAPS(unsigned short),
                           ...)
 {
-    struct shim_acc_span span;
-    if (shim_settings()->debug)
-        fj_warn("%s: running a region with %zu mapped variables on the host", __func__, count);
     shim_acc_start();
-    shim_acc_begin(&span, acc_ev_compute_construct_start, acc_construct_parallel, acc_async_sync);
-    fn(addresses);
-    shim_acc_end(&span);
+    if (shim_acc_unobserved)
+        fn(addresses);
+    else
+        run_observed(fn, count, addresses);
 }
 
 void GOACC_parallel(FJ_UNUSED int flags, void (*fn)(void *), SHIM_UNUSED_MAPS(unsigned short),

@@ -1,6 +1,7 @@
 #include "gomp_shim/device/openacc/events.h"
 
 #include "gomp_shim/device/openacc/host.h"
+#include "gomp_shim/settings/settings.h"
 #include "libfj/fail.h"
 
 #include <dlfcn.h>
@@ -27,8 +28,7 @@ static struct audience audiences[acc_ev_last];
 static bool prepared;
 static pthread_key_t thread_muted; /* non-NULL in a thread whose operations are not reported */
 
-/* Prepared, and no tool has registered anything. Read without the mutex. */
-static atomic_bool unobserved;
+atomic_bool shim_acc_unobserved;
 
 static void load_tool(const char *path)
 {
@@ -50,7 +50,7 @@ static void prepare(void)
         fj_fatal("cannot create a thread-specific key for OpenACC: %s", strerror(error));
     const char *setting = secure_getenv("ACC_PROFLIB");
     if (!setting) {
-        unobserved = true;
+        shim_acc_unobserved = !shim_settings()->debug;
         return;
     }
     size_t size = strlen(setting) + 1;
@@ -92,7 +92,7 @@ static void add_listener(struct audience *audience, acc_prof_callback callback)
     }
     audience->listeners = fj_reallocate(audience->listeners, audience->count + 1, sizeof *known);
     audience->listeners[audience->count++] = (struct listener){callback, 1, false};
-    unobserved = false;
+    shim_acc_unobserved = false;
 }
 
 static void remove_listener(struct audience *audience, acc_prof_callback callback)
@@ -175,7 +175,7 @@ static bool describe(struct shim_acc_span *span, acc_event_t start, acc_construc
                      int queue)
 {
     span->start = acc_ev_none;
-    if (unobserved)
+    if (shim_acc_unobserved)
         return false;
     lock();
     bool muted = audiences[acc_ev_none].muted || pthread_getspecific(thread_muted);

@@ -12,6 +12,9 @@ struct shim_acc_span {
     acc_api_info api;
 };
 
+/* True only if no callback is registered and GOMP_DEBUG is off, so that spans may be left out. */
+extern FJ_HIDDEN atomic_bool shim_acc_unobserved;
+
 void shim_acc_begin(struct shim_acc_span *span, acc_event_t start, acc_construct_t construct,
                     int queue);
 void shim_acc_begin_init(struct shim_acc_span *span, acc_device_t type, int number, bool implicit);

@@ -11,10 +11,11 @@
 
 enum { STRING_PROPERTY = 0x10000 }; /* a bit of acc_device_property_t */
 
-static fj_lock starting;           /* held while the device initializes */
-static _Atomic pthread_t starter;  /* its holder, whose callbacks may call back in */
-static atomic_bool chosen, active; /* a shutdown clears only the second */
+static fj_lock starting;          /* held while the device initializes */
+static _Atomic pthread_t starter; /* its holder, whose callbacks may call back in */
+static atomic_bool active;
 static atomic_int data_regions;
+atomic_bool shim_acc_chosen;
 
 static void check_known(acc_device_t type)
 {
@@ -49,7 +50,7 @@ static void require_host(acc_device_t type)
 
 static int default_number(void)
 {
-    return chosen ? 0 : shim_settings()->acc_device_number;
+    return shim_acc_chosen ? 0 : shim_settings()->acc_device_number;
 }
 
 static void activate(int number, acc_device_t type)
@@ -73,21 +74,20 @@ static void initialize(acc_device_t type, bool implicit)
     starter = pthread_self();
     if (!implicit && active)
         fj_fatal("device already active: acc_init must precede other uses of OpenACC");
-    if (!implicit || !chosen) {
+    if (!implicit || !shim_acc_chosen) {
         struct shim_acc_span span;
         shim_acc_begin_init(&span, type, default_number(), implicit);
         activate(default_number(), type);
         shim_acc_end(&span);
-        chosen = true;
+        shim_acc_chosen = true;
     }
     starter = 0;
     fj_lock_release(&starting);
 }
 
-void shim_acc_start(void)
+void shim_acc_choose_default(void)
 {
-    if (!chosen)
-        initialize(acc_device_default, true);
+    initialize(acc_device_default, true);
 }
 
 void shim_acc_count_data_regions(int change)
@@ -118,7 +118,7 @@ int acc_get_num_devices(acc_device_t type)
 void acc_set_device_type(acc_device_t type)
 {
     activate(default_number(), type);
-    chosen = true;
+    shim_acc_chosen = true;
 }
 
 /* A negative number asks for the default, and acc_device_none for the type now in use. */
@@ -126,14 +126,14 @@ void acc_set_device_num(int number, acc_device_t type)
 {
     activate(number < 0 ? default_number() : number,
              type == acc_device_none ? acc_device_host : type);
-    chosen = true;
+    shim_acc_chosen = true;
 }
 
 acc_device_t acc_get_device_type(void)
 {
     if (is_starter())
         return acc_device_none;
-    if (!chosen)
+    if (!shim_acc_chosen)
         require_host(acc_device_default);
     return acc_device_host;
 }

@@ -2,8 +2,18 @@
 #ifndef SHIM_OPENACC_HOST_H
 #define SHIM_OPENACC_HOST_H
 
-/* Initializes the device, unless the program has already chosen it or used it. */
-void shim_acc_start(void);
+#include "libfj/base.h"
+
+/* The program has chosen the device or used it. A shutdown does not undo this. */
+extern FJ_HIDDEN atomic_bool shim_acc_chosen;
+
+void shim_acc_choose_default(void);
+
+static inline void shim_acc_start(void)
+{
+    if (FJ_UNLIKELY(!shim_acc_chosen))
+        shim_acc_choose_default();
+}
 
 /* Adds CHANGE to the number of open data regions, which forbid a shutdown. */
 void shim_acc_count_data_regions(int change);

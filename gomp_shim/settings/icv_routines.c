@@ -12,8 +12,6 @@
             shim_own_icvs()->field = wanted;           \
     } while (0)
 
-enum { DEFAULT_DEVICE = -5 }; /* omp_default_device, which older headers lack */
-
 void omp_set_num_threads(int count)
 {
     SET(threads, (unsigned)FJ_MAX(count, 1));
@@ -92,7 +90,7 @@ omp_proc_bind_t omp_get_proc_bind(void)
 
 void omp_set_default_device(int device)
 {
-    if (device != DEFAULT_DEVICE)
+    if (device != SHIM_DEFAULT_DEVICE)
         SET(default_device, device);
 }
 

@@ -14,10 +14,7 @@
 
 #define VALUE(name) (environment.values[SHIM_##name])
 
-enum {
-    NS_PER_SPIN = 10,    /* libgomp's own estimate */
-    INVALID_DEVICE = -4, /* omp_invalid_device, which older headers lack */
-};
+enum { NS_PER_SPIN = 10 }; /* libgomp's own estimate */
 
 static struct shim_environment environment;
 static struct shim_places places;
@@ -53,7 +50,7 @@ static void settle_device(void)
 {
     if (VALUE(OMP_TARGET_OFFLOAD).number == SHIM_OFFLOAD_MANDATORY &&
         !VALUE(OMP_DEFAULT_DEVICE).given)
-        VALUE(OMP_DEFAULT_DEVICE).number = INVALID_DEVICE;
+        VALUE(OMP_DEFAULT_DEVICE).number = SHIM_INVALID_DEVICE;
 }
 
 static int64_t wait_ns(int64_t spins)

@@ -6,6 +6,9 @@
 
 enum { SHIM_MAX_THREADS = 65535 };
 
+/* omp_invalid_device and omp_default_device, which older headers lack. */
+enum { SHIM_INVALID_DEVICE = -4, SHIM_DEFAULT_DEVICE = -5 };
+
 enum shim_offload { SHIM_OFFLOAD_DEFAULT, SHIM_OFFLOAD_MANDATORY, SHIM_OFFLOAD_DISABLED };
 
 struct shim_settings {

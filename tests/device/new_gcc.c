@@ -62,7 +62,7 @@ TEST_TEAMS(asynchronous_routines_follow_their_dependences)
 #pragma omp task depend(out : first)
         {
             usleep(2000);
-            memcpy(first, "abcdefgh", 8);
+            memcpy(first, "abcdefgh", sizeof first);
         }
         CHECK(omp_target_memset_async(first, '#', 1, 0, 2, objects) == first);
         CHECK_EQ(omp_target_memcpy_async(second, first, 7, 0, 0, 0, 0, 2, objects), 0);

@@ -70,7 +70,8 @@ TEST_ALONE(the_host_is_the_only_device, "")
 static void make_mistake(void)
 {
     int value = 0;
-    switch (*getenv("MISTAKE")) {
+    const char *mistake = getenv("MISTAKE");
+    switch (mistake ? *mistake : 0) {
     case 'a':
         acc_copyin(&value, 0);
         break;
@@ -91,7 +92,7 @@ static void make_mistake(void)
         break;
     case 'g':
 #pragma acc data copy(value)
-        acc_shutdown(acc_device_host);
+        acc_shutdown(acc_device_default);
         break;
     default:
         acc_init(acc_device_default);

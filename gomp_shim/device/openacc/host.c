@@ -144,6 +144,7 @@ int acc_get_device_num(acc_device_t type)
     return default_number();
 }
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): GCC's name is reserved */
 int acc_on_device(acc_device_t type)
 {
     return type == acc_device_host || type == acc_device_none;

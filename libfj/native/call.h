@@ -1,0 +1,79 @@
+/* Calls and groups: where errors go, and what is cancelled. */
+#ifndef FJ_NATIVE_CALL_H
+#define FJ_NATIVE_CALL_H
+
+#include "libfj/native/pool.h"
+
+#include <errno.h>
+
+struct fj_group {
+    struct fj_frame frame;
+    struct fj_call call; /* of its body */
+    struct fj_group *outer;
+    struct fj_pool *pool;
+    enum fj_group_policy policy;
+    bool is_users; /* fj_group_begin made it */
+    _Atomic bool cancelled;
+    _Atomic int error;
+};
+
+/* ECANCELED is often the effect of another error, so it gives way to any. */
+static inline int fj_first_error(int earlier, int later)
+{
+    return !earlier || (earlier == ECANCELED && later) ? later : earlier;
+}
+
+static inline void fj_call_begin(struct fj_seat *seat, struct fj_call *call, struct fj_group *group)
+{
+    *call = (struct fj_call){.outer = seat->call, .group = group, .outer_error = seat->gate.error};
+    seat->call = call;
+    seat->gate.error = 0;
+    fj_close_own_gate(seat);
+    fj_tally(&seat->calls, 1);
+}
+
+/* Ends the groups and blocking stretches that CALL left open, and gives up its unjoined forks. */
+void fj_call_tidy(struct fj_seat *seat, struct fj_call *call);
+
+/* Returns the call's error. */
+static inline int fj_call_end(struct fj_seat *seat, struct fj_call *call)
+{
+    if (FJ_UNLIKELY(seat->call != call || call->unjoined || call->blocking))
+        fj_call_tidy(seat, call);
+    int error = seat->gate.error;
+    seat->call = call->outer;
+    seat->gate.error = call->outer_error;
+    fj_close_own_gate(seat);
+    fj_tally(&seat->calls, -1U);
+    return error;
+}
+
+/* Tidies up after the code that a thread ran outside any task. Fails if it is inside one. */
+bool fj_base_end(struct fj_seat *seat);
+
+bool fj_group_is_cancelled(const struct fj_group *group);
+
+/* Whether a task of GROUP, which may be NULL, must not start. */
+static inline bool fj_is_cancelled(const struct fj_pool *pool, const struct fj_group *group)
+{
+    return FJ_UNLIKELY(fj_load(&pool->state, seq_cst) & FJ_POOL_CANCELLED) ||
+           (FJ_UNLIKELY(fj_load(&pool->cancelled_groups, seq_cst)) && fj_group_is_cancelled(group));
+}
+
+/* Any thread may call these until the group is left. */
+void fj_group_fail(struct fj_group *group, int error);
+void fj_group_cancel(struct fj_group *group, int error);
+
+/* A task of GROUP, which may be NULL, has ended with ERROR. */
+static inline void fj_group_heed(struct fj_group *group, int error)
+{
+    if (FJ_UNLIKELY(error) && group && group->policy == FJ_CANCEL_ON_ERROR)
+        fj_group_cancel(group, error);
+}
+
+/* The steps of a group whose memory is the caller's. Leaving returns its error. */
+void fj_group_enter(struct fj_seat *seat, struct fj_group *group, enum fj_group_policy policy);
+void fj_group_wait(struct fj_seat *seat, struct fj_group *group);
+int fj_group_leave(struct fj_group *group);
+
+#endif

@@ -1,0 +1,289 @@
+/* The slow paths of fj_fork and fj_join, and fj_spawn.
+ *
+ * The gate. While a seat's gate is open, fj.h runs forks as plain calls. It opens when the seat has
+ * enough tasks queued for thieves, and its own tasks have been ending briskly; until then, a fork
+ * may be coarse, and hiding the caller's later forks behind it could idle the whole pool. The owner
+ * closes the gate whenever it starts or ends a task or a group, or fails. A thief closes it after
+ * its theft, and a canceller after setting its flag. They and the opener all swap the gate's word
+ * (seq_cst), and the opener then looks again. So it sees their change, or they close the gate.
+ *
+ * A pending fork's state leaves QUEUED by one swap (acq_rel) from its runner and perhaps one from a
+ * forker that gives it up. The second of the two frees it. Otherwise its joiner does, whose load of
+ * DONE pairs with the runner's swap. */
+#include "libfj/native/fork.h"
+
+#include "libfj/fail.h"
+#include "libfj/native/call.h"
+#include "libfj/native/staff.h"
+#include "libfj/native/submit.h"
+#include "libfj/steal.h"
+#include "libfj/surplus.h"
+
+#include <stdlib.h>
+
+enum { TRIAL_TASKS = 16, BRISK_NS = 2000 /* between the ends of two tasks */ };
+
+enum state { QUEUED, DONE, ABANDONED };
+
+struct fj_abi_pending {
+    _Atomic enum state state;
+    int error;
+    struct fj_seat *seat;
+    const struct fj_frame *forker; /* that of its task, or NULL if it was never queued */
+    struct fj_group *group;
+    struct fj_abi_pending *next, **link; /* among its call's unjoined forks */
+    size_t value_size;
+    _Alignas(FJ_ABI_ALIGNMENT) char value[];
+};
+
+/* The data of a typed task. */
+struct typed {
+    const struct fj_abi_kind *kind;
+    struct fj_seat *seat; /* that made it */
+    struct fj_group *group;
+    struct fj_abi_pending *pending; /* or NULL if it was spawned */
+    _Alignas(FJ_ABI_ALIGNMENT) char arguments[];
+};
+
+_Static_assert((int)FJ_ABI_ALIGNMENT <= (int)FJ_TASK_ALIGNMENT, "tasks hold aligned arguments");
+
+static void note_own_task_ended(struct fj_seat *seat)
+{
+    if (seat->is_brisk || seat->trial_count++ % TRIAL_TASKS != 0)
+        return;
+    uint64_t now = fj_os_now();
+    seat->is_brisk =
+        seat->trial_count > 1 && now - seat->trial_began < (uint64_t)TRIAL_TASKS * BRISK_NS;
+    seat->trial_began = now;
+}
+
+static bool has_surplus(const struct fj_seat *seat)
+{
+    const struct fj_worker *worker = &seat->worker;
+    int64_t queued = fj_deque_size(&worker->deque);
+    return queued > worker->mark || (seat->is_brisk && queued >= worker->enough);
+}
+
+static bool is_surplus(const struct fj_seat *seat)
+{
+    return has_surplus(seat) && fj_may_run_at_once(&seat->worker);
+}
+
+static void open_gate(struct fj_seat *seat)
+{
+    __atomic_exchange_n(&seat->gate.floor, seat->worker.stack_floor, __ATOMIC_SEQ_CST);
+    fj_jitter();
+    if (!has_surplus(seat) || fj_is_cancelled(seat->pool, seat->call->group))
+        fj_close_own_gate(seat);
+}
+
+static struct fj_abi_pending *pending_new(struct fj_seat *seat, enum state state, int error,
+                                          size_t value_size)
+{
+    struct fj_call *call = seat->call;
+    struct fj_abi_pending *pending =
+        fj_block_take_sized(&seat->worker.blocks, sizeof *pending + value_size);
+    *pending = (struct fj_abi_pending){state,       error,          seat,            NULL,
+                                       call->group, call->unjoined, &call->unjoined, value_size};
+    if (pending->next)
+        pending->next->link = &pending->next;
+    return call->unjoined = pending;
+}
+
+static void pending_unlink(struct fj_abi_pending *pending)
+{
+    *pending->link = pending->next;
+    if (pending->next)
+        pending->next->link = pending->link;
+}
+
+static void pending_free(struct fj_seat *seat, struct fj_abi_pending *pending)
+{
+    fj_block_give(&seat->worker.blocks, &pending->seat->worker.blocks,
+                  fj_block_class(sizeof *pending + pending->value_size), pending);
+}
+
+/* A task that nobody joins is waited for by its group, or else counted by its pool. */
+static void unjoined_task_begins(struct fj_seat *seat, const struct fj_group *group)
+{
+    seat->has_spawned = true;
+    if (!group)
+        fj_staff_in_full(seat->pool, fj_pool_accept(seat));
+}
+
+static void pass_on(struct fj_seat *seat, struct fj_group *group, int error)
+{
+    if (error && group)
+        fj_group_fail(group, error);
+    else if (error)
+        fj_pool_report(seat->pool, error, NULL);
+}
+
+static void unjoined_task_ended(struct fj_seat *seat, struct fj_group *group, int error)
+{
+    pass_on(seat, group, error);
+    if (!group)
+        fj_pool_task_ended(seat);
+}
+
+static void dispose(struct fj_seat *seat, struct fj_abi_pending *pending)
+{
+    struct fj_group *group = pending->group;
+    int error = pending->error;
+    pending_free(seat, pending);
+    unjoined_task_ended(seat, group, error);
+}
+
+void fj_fork_abandon(struct fj_seat *seat, struct fj_abi_pending *pending)
+{
+    pending_unlink(pending);
+    unjoined_task_begins(seat, pending->group);
+    if (fj_swap(&pending->state, ABANDONED, acq_rel) == DONE)
+        dispose(seat, pending);
+}
+
+/* Returns the task's error. VALUE stays as it is if the task was cancelled. */
+FJ_INLINE int run(struct fj_seat *seat, struct fj_group *group, const struct fj_abi_kind *kind,
+                  void *arguments, void *value)
+{
+    if (fj_is_cancelled(seat->pool, group)) {
+        memset(value, 0, kind->value_size);
+        return ECANCELED;
+    }
+    struct fj_call call;
+    fj_call_begin(seat, &call, group);
+    kind->run(arguments, value);
+    int error = fj_call_end(seat, &call);
+    fj_group_heed(group, error);
+    return error;
+}
+
+static int run_for_nobody(struct fj_seat *seat, struct fj_group *group,
+                          const struct fj_abi_kind *kind, void *arguments)
+{
+    void *value = fj_block_take_sized(&seat->worker.blocks, kind->value_size);
+    int error = run(seat, group, kind, arguments, value);
+    fj_block_give_sized(&seat->worker.blocks, value, kind->value_size);
+    return error;
+}
+
+static void run_forked(void *data)
+{
+    struct typed *task = data;
+    struct fj_abi_pending *pending = task->pending;
+    struct fj_seat *seat = fj_running_seat();
+    seat->tasks_run++;
+    pending->error = run(seat, task->group, task->kind, task->arguments, pending->value);
+    enum state before;
+    if (task->seat == seat) {
+        note_own_task_ended(seat);
+        before = fj_load(&pending->state, relaxed);
+        fj_store(&pending->state, DONE, relaxed);
+    } else {
+        fj_jitter();
+        before = fj_swap(&pending->state, DONE, seq_cst);
+        fj_wake_worker(&task->seat->worker);
+    }
+    if (FJ_UNLIKELY(before == ABANDONED))
+        dispose(seat, pending);
+}
+
+static void run_spawned(void *data)
+{
+    struct typed *task = data;
+    struct fj_seat *seat = fj_running_seat();
+    seat->tasks_run++;
+    int error = run_for_nobody(seat, task->group, task->kind, task->arguments);
+    if (task->seat == seat)
+        note_own_task_ended(seat);
+    unjoined_task_ended(seat, task->group, error);
+}
+
+FJ_INLINE void defer(struct fj_seat *seat, void (*fn)(void *), const struct fj_abi_kind *kind,
+                     const void *arguments, struct fj_abi_pending *pending)
+{
+    struct fj_worker *worker = &seat->worker;
+    if (fj_deque_size(&worker->deque) <= 0) {
+        seat->is_brisk = false;
+        seat->trial_count = 0;
+        if (pending || seat->call->group)
+            fj_staff_beside(seat);
+    }
+    struct fj_task *task = fj_task_new(worker, fn, sizeof(struct typed) + kind->arguments_size);
+    struct typed *typed = (struct typed *)task->data;
+    *typed = (struct typed){kind, seat, seat->call->group, pending};
+    fj_task_fill(typed->arguments, arguments, kind->arguments_size);
+    if (pending)
+        pending->forker = task->parent->task;
+    fj_task_queue(worker, task);
+}
+
+struct fj_abi_pending *fj_abi_fork(const struct fj_abi_kind *kind, void *arguments)
+{
+    struct fj_seat *seat = fj_seat();
+    if (fj_is_cancelled(seat->pool, seat->call->group))
+        return pending_new(seat, DONE, ECANCELED, 0);
+    /* The caller would take its own error for that of a fork that ran at once. */
+    if (!seat->gate.error && is_surplus(seat)) {
+        open_gate(seat);
+        return NULL;
+    }
+    struct fj_abi_pending *pending = pending_new(seat, QUEUED, 0, kind->value_size);
+    defer(seat, run_forked, kind, arguments, pending);
+    return pending;
+}
+
+struct fj_abi_pending *fj_abi_failed(void)
+{
+    struct fj_seat *seat = fj_running_seat();
+    int error = fj_catch();
+    fj_group_heed(seat->call->group, error);
+    return pending_new(seat, DONE, error, 0);
+}
+
+void fj_abi_spawn(const struct fj_abi_kind *kind, void *arguments)
+{
+    struct fj_seat *seat = fj_seat();
+    struct fj_group *group = seat->call->group;
+    if ((!seat->pool->options.fifo && is_surplus(seat)) || fj_is_cancelled(seat->pool, group)) {
+        pass_on(seat, group, run_for_nobody(seat, group, kind, arguments));
+        return;
+    }
+    unjoined_task_begins(seat, group);
+    defer(seat, run_spawned, kind, arguments, NULL);
+}
+
+static bool is_done(const void *pending, FJ_UNUSED uint64_t value)
+{
+    return fj_load(&((const struct fj_abi_pending *)pending)->state, seq_cst) == DONE;
+}
+
+static bool may_join(const struct fj_seat *seat, const struct fj_abi_pending *pending)
+{
+    return pending->seat == seat &&
+           (!pending->forker || (!(seat->worker.running & FJ_BARE) &&
+                                 fj_nearest_frame(&seat->worker)->task == pending->forker));
+}
+
+void fj_abi_join(struct fj_abi_pending *pending, void *value)
+{
+    struct fj_seat *seat = fj_seat();
+    struct fj_worker *worker = &seat->worker;
+    if (FJ_UNLIKELY(!may_join(seat, pending))) {
+        fj_fail(EPERM);
+        return;
+    }
+    while (!is_done(pending, 0)) {
+        struct fj_task *task = fj_take_own(worker, fj_nearest_frame(worker));
+        if (task)
+            fj_task_run(worker, task);
+        else
+            fj_help_until(seat, is_done, pending);
+    }
+    fj_credit_settle(worker);
+    fj_task_fill(value, pending->value, pending->value_size);
+    int error = pending->error;
+    pending_unlink(pending);
+    pending_free(seat, pending);
+    fj_fail(error);
+}

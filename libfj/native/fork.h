@@ -1,0 +1,9 @@
+#ifndef FJ_NATIVE_FORK_H
+#define FJ_NATIVE_FORK_H
+
+#include "libfj/native/seat.h"
+
+/* Makes a fork that will not be joined end as if it had been spawned. */
+void fj_fork_abandon(struct fj_seat *seat, struct fj_abi_pending *pending);
+
+#endif

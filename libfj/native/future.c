@@ -1,0 +1,266 @@
+/* A future's task runs as a group, so its result waits for what it spawns, and it can be cancelled.
+ *
+ * Its stage changes under its lock. Whoever moves it out of HELD or QUEUED completes it: the pool's
+ * thread that finds it in a queue, one that would otherwise block on it, or a canceller. The entry
+ * in the queue remains, and only ends the pool's count. The result is written before the store of
+ * DONE, which pairs with a waiter's load. */
+#include "libfj/fail.h"
+#include "libfj/native/call.h"
+#include "libfj/native/staff.h"
+#include "libfj/native/submit.h"
+
+#include <stdlib.h>
+
+enum stage { HELD /* by an earlier future */, QUEUED, RUNNING, DONE };
+
+struct fj_future {
+    void *(*function)(void *argument);
+    void *(*continuation)(void *result, int error, void *argument);
+    void *argument;
+    struct fj_pool *pool; /* may be gone once this is done */
+    unsigned generation;
+    _Atomic unsigned references; /* the program's, and that of its entry in a queue */
+
+    fj_lock lock;
+    _Atomic enum stage stage;
+    struct fj_bell done;
+    struct fj_group *group;        /* while it runs */
+    struct fj_future *later, *next; /* those that it holds, newest first; its link in such a list */
+
+    struct outcome {
+        void *result;
+        int error;
+    } earlier, own;
+    _Atomic bool is_seen;        /* its error needs no handler */
+    struct fj_reporter reporter; /* if it failed */
+};
+
+void fj_future_release(fj_future *future)
+{
+    if (!future || fj_sub(&future->references, 1, acq_rel) > 1)
+        return;
+    if (future->own.error && !fj_load(&future->is_seen, relaxed))
+        fj_report(future->reporter, future->own.error, future->argument);
+    free(future);
+}
+
+static bool advance(struct fj_future *future, enum stage from, enum stage to,
+                    struct fj_group *group)
+{
+    fj_lock_take(&future->lock);
+    bool moves = fj_load(&future->stage, relaxed) == from;
+    if (moves) {
+        fj_store(&future->stage, to, relaxed);
+        future->group = group;
+    }
+    fj_lock_release(&future->lock);
+    return moves;
+}
+
+static void run_queued(void *data);
+
+static void post(struct fj_future *future, struct outcome earlier)
+{
+    future->earlier = earlier;
+    advance(future, HELD, QUEUED, NULL);
+    fj_submission_post(fj_outbox(future->pool), run_queued, &future, sizeof future);
+}
+
+/* Takes the lock held, and releases it. */
+static void complete(struct fj_future *future, struct outcome outcome)
+{
+    future->own = outcome;
+    struct fj_future *oldest = NULL, *next;
+    for (struct fj_future *later = future->later; later; later = next) {
+        next = later->next;
+        later->next = oldest;
+        oldest = later;
+    }
+    fj_store(&future->stage, DONE, seq_cst);
+    fj_lock_release(&future->lock);
+    fj_bell_ring(&future->done);
+    for (; oldest; oldest = next) {
+        next = oldest->next;
+        post(oldest, outcome);
+    }
+}
+
+static void run_if_queued(void *data)
+{
+    struct fj_future *future = data;
+    struct fj_seat *seat = fj_running_seat();
+    struct outcome outcome = {0};
+    struct fj_group group;
+    struct fj_call apart; /* from the group of a waiter that runs it */
+    fj_call_begin(seat, &apart, NULL);
+    fj_group_enter(seat, &group, FJ_RUN_ALL);
+    bool runs = advance(future, QUEUED, RUNNING, &group);
+    if (runs && fj_is_cancelled(seat->pool, &group))
+        fj_fail(ECANCELED);
+    else if (runs && future->function)
+        outcome.result = future->function(future->argument);
+    else if (runs)
+        outcome.result =
+            future->continuation(future->earlier.result, future->earlier.error, future->argument);
+    fj_group_wait(seat, &group);
+    fj_call_end(seat, &apart);
+    if (!runs)
+        return;
+    fj_lock_take(&future->lock);
+    outcome.error = fj_group_leave(&group);
+    if (outcome.error)
+        future->reporter = fj_pool_reporter(seat->pool);
+    complete(future, outcome);
+}
+
+static void run_queued(void *data)
+{
+    struct fj_future *future = *(struct fj_future **)data;
+    struct fj_seat *seat = fj_submission_begin();
+    run_if_queued(future);
+    fj_future_release(future);
+    fj_pool_task_ended(seat);
+}
+
+/* Makes *MADE a copy of MODEL that is held, and that POOL has accepted. */
+static int create(struct fj_pool *pool, const struct fj_future *model, struct fj_future **made)
+{
+    struct fj_seat *outbox;
+    int error = fj_submission_accept(pool, &outbox);
+    if (error)
+        return error;
+    struct fj_future *future = *made = fj_allocate(sizeof *future);
+    *future = *model;
+    future->pool = pool;
+    future->generation = fj_generation;
+    atomic_init(&future->references, 2);
+    return 0;
+}
+
+int fj_submit(fj_pool *pool, void *(*function)(void *), void *argument, fj_future **future)
+{
+    struct fj_future *made = NULL;
+    struct fj_future model = {.function = function, .argument = argument, .stage = QUEUED};
+    int error = function ? create(pool, &model, &made) : EINVAL;
+    if (future)
+        *future = made;
+    if (error)
+        return error;
+    fj_submission_post(fj_outbox(pool), run_queued, &made, sizeof made);
+    if (!future)
+        fj_future_release(made);
+    return 0;
+}
+
+static bool is_done(const void *future)
+{
+    return fj_load(&((const struct fj_future *)future)->stage, seq_cst) == DONE;
+}
+
+/* A parent process's future is of use only if it was done at the fork(). */
+static int check(const struct fj_future *future)
+{
+    return !future ? EINVAL : future->generation != fj_generation && !is_done(future) ? ESRCH : 0;
+}
+
+int fj_submit_after(fj_pool *pool, fj_future *earlier, void *(*function)(void *, int, void *),
+                    void *argument, fj_future **future)
+{
+    struct fj_future *made = NULL;
+    struct fj_future model = {.continuation = function, .argument = argument, .stage = HELD};
+    int error = function ? check(earlier) : EINVAL;
+    error = error ? error : create(pool, &model, &made);
+    if (future)
+        *future = made;
+    if (error)
+        return error;
+    fj_store(&earlier->is_seen, true, relaxed);
+    bool ready = is_done(earlier);
+    if (!ready) {
+        fj_lock_take(&earlier->lock);
+        ready = is_done(earlier);
+        if (!ready) {
+            made->next = earlier->later;
+            earlier->later = made;
+        }
+        fj_lock_release(&earlier->lock);
+    }
+    if (ready)
+        post(made, earlier->own);
+    if (!future)
+        fj_future_release(made);
+    return 0;
+}
+
+/* A thread of the future's pool runs it rather than wait for another to. */
+static void run_if_own(struct fj_future *future)
+{
+    struct fj_seat *seat = fj_seat_if_any();
+    if (!seat || seat->role != FJ_STAFF || seat->pool != future->pool ||
+        fj_load(&future->stage, relaxed) != QUEUED)
+        return;
+    fj_pool_accept(seat);
+    fj_run_at_once(&seat->worker, run_if_queued, future);
+    fj_pool_task_ended(seat);
+}
+
+int fj_future_wait(fj_future *future, double seconds)
+{
+    int error = check(future);
+    if (error)
+        return error;
+    if (seconds >= FJ_UNTIMED)
+        run_if_own(future);
+    return fj_block_on(&future->done, is_done, future, seconds);
+}
+
+int fj_future_get(fj_future *future, void **result)
+{
+    int error = fj_future_wait(future, FJ_UNTIMED);
+    if (result)
+        *result = error ? NULL : future->own.result;
+    if (error)
+        return error;
+    fj_store(&future->is_seen, true, relaxed);
+    return future->own.error;
+}
+
+int fj_future_cancel(fj_future *future)
+{
+    int error = check(future);
+    if (error || is_done(future))
+        return error ? error : EALREADY;
+    fj_lock_take(&future->lock);
+    enum stage stage = fj_load(&future->stage, relaxed);
+    if (stage != DONE)
+        fj_store(&future->is_seen, true, relaxed);
+    if (stage == HELD || stage == QUEUED) {
+        complete(future, (struct outcome){NULL, ECANCELED});
+        return 0;
+    }
+    if (stage == RUNNING)
+        fj_group_cancel(future->group, ECANCELED);
+    fj_lock_release(&future->lock);
+    return stage == RUNNING ? EINPROGRESS : EALREADY;
+}
+
+struct invocation {
+    const struct fj_abi_kind *kind;
+    void *arguments, *value;
+};
+
+static void *run_invocation(void *data)
+{
+    const struct invocation *invocation = data;
+    invocation->kind->run(invocation->arguments, invocation->value);
+    return NULL;
+}
+
+void fj_abi_invoke(fj_pool *pool, const struct fj_abi_kind *kind, void *arguments, void *value)
+{
+    struct invocation invocation = {kind, arguments, value};
+    fj_future *future;
+    int error = fj_submit(pool, run_invocation, &invocation, &future);
+    fj_fail(error ? error : fj_future_get(future, NULL));
+    fj_future_release(future);
+}

@@ -1,0 +1,113 @@
+/* fj_for and fj_reduce. The indices are cut into chunks by their count and the pool's size alone,
+ * so a reduction gives the same bits each time. range.c decides which chunks become tasks. */
+#include "libfj/native/call.h"
+#include "libfj/native/staff.h"
+#include "libfj/range.h"
+
+#include <stdlib.h>
+
+enum {
+    CHUNKS_PER_THREAD = 16,
+    MORE_CHUNKS = 96,      /* so that a small pool too can share out a skewed loop */
+    PARTS_BYTES = 1 << 20, /* past this, a reduction makes do with fewer chunks */
+    PARTS_PER_THREAD = 2,
+    PART_ALIGNMENT = 64,
+};
+
+struct loop {
+    struct fj_range range;
+    struct fj_group *group;
+    size_t first, least, longer; /* the first LONGER chunks have one index more than LEAST */
+    void (*body)(size_t first, size_t end, void *argument);
+    void (*fold)(void *part, size_t first, size_t end, void *argument);
+    void *argument;
+    const void *identity;
+    char *parts;
+    size_t size, stride;
+};
+
+static size_t chunk_first(const struct loop *loop, size_t chunk)
+{
+    return loop->first + chunk * loop->least + FJ_MIN(chunk, loop->longer);
+}
+
+static void run_chunk(const struct fj_range *range, uint64_t chunk)
+{
+    const struct loop *loop = (const struct loop *)range;
+    struct fj_seat *seat = fj_running_seat();
+    void *part = loop->fold ? memcpy(loop->parts + chunk * loop->stride, loop->identity, loop->size)
+                            : NULL;
+    int error = ECANCELED;
+    seat->tasks_run++;
+    if (!fj_is_cancelled(seat->pool, loop->group)) {
+        size_t first = chunk_first(loop, chunk), end = chunk_first(loop, chunk + 1);
+        struct fj_call call;
+        fj_call_begin(seat, &call, loop->group);
+        if (part)
+            loop->fold(part, first, end, loop->argument);
+        else
+            loop->body(first, end, loop->argument);
+        error = fj_call_end(seat, &call);
+    }
+    if (FJ_UNLIKELY(error))
+        fj_group_cancel(loop->group, error);
+}
+
+static size_t usual_chunks(const struct fj_seat *seat, size_t count)
+{
+    return FJ_MIN(count, (size_t)CHUNKS_PER_THREAD * seat->pool->options.threads + MORE_CHUNKS);
+}
+
+static int run_loop(struct fj_seat *seat, struct loop *loop, size_t count, size_t chunks)
+{
+    struct fj_group group;
+    loop->range = (struct fj_range){.run = run_chunk, .face = FJ_POOLS};
+    loop->range.site = loop->fold ? (const void *)loop->fold : (const void *)loop->body;
+    loop->group = &group;
+    loop->least = count / chunks;
+    loop->longer = count % chunks;
+    if (chunks > 1)
+        fj_staff_beside(seat);
+    fj_group_enter(seat, &group, FJ_RUN_ALL);
+    fj_range_run(&seat->worker, &loop->range, 0, chunks);
+    fj_group_wait(seat, &group);
+    return fj_group_leave(&group);
+}
+
+int fj_for(size_t first, size_t end, void (*body)(size_t, size_t, void *), void *argument)
+{
+    if (!body || end <= first)
+        return body ? 0 : EINVAL;
+    struct fj_seat *seat = fj_seat();
+    struct loop loop = {.first = first, .body = body, .argument = argument};
+    return run_loop(seat, &loop, end - first, usual_chunks(seat, end - first));
+}
+
+int fj_reduce(size_t first, size_t end, void *total, size_t size,
+              void (*fold)(void *, size_t, size_t, void *), void (*combine)(void *, void *, void *),
+              void *argument)
+{
+    if (!total || size == 0 || size > PTRDIFF_MAX || !fold || !combine)
+        return EINVAL;
+    if (end <= first)
+        return 0;
+    struct fj_seat *seat = fj_seat();
+    size_t stride = fj_round_up(size, PART_ALIGNMENT), bytes;
+    size_t most = FJ_MAX(PARTS_BYTES / stride, (size_t)PARTS_PER_THREAD * seat->pool->options.threads);
+    size_t chunks = FJ_MIN(usual_chunks(seat, end - first), most);
+    char *memory = __builtin_mul_overflow(chunks + 1, stride, &bytes) ? NULL : malloc(bytes);
+    if (!memory)
+        return ENOMEM;
+    struct loop loop = {.first = first, .fold = fold, .argument = argument, .identity = total};
+    loop.parts = (char *)fj_round_up((uintptr_t)memory, PART_ALIGNMENT);
+    loop.size = size;
+    loop.stride = stride;
+    int error = run_loop(seat, &loop, end - first, chunks);
+    /* After a failure too, since the parts may own memory. */
+    struct fj_call call;
+    fj_call_begin(seat, &call, seat->call->group);
+    for (size_t chunk = 0; chunk < chunks; chunk++)
+        combine(total, loop.parts + chunk * stride, argument);
+    free(memory);
+    return fj_first_error(error, fj_call_end(seat, &call));
+}

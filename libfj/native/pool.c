@@ -1,0 +1,241 @@
+/* Quiescence. Each seat counts the tasks that it has accepted and those that it has ended, so no
+ * line is shared for each task. Forks and the tasks of groups are left out, as a counted task or a
+ * guest waits for them. A pool is quiescent if the sum of `ended` equals the sum of `accepted`,
+ * read afterwards: both only grow, so they were equal at a moment between the two passes.
+ *
+ * Shutdown.   submitter                            fj_pool_shutdown, and the end of a task
+ *             1. raise `accepted`                  1. set SHUT_DOWN, or raise `ended`
+ *             2. read the state                    2. if SHUT_DOWN and quiescent, set DRAINED
+ *             3. queue the task, or else end it
+ *
+ * All are seq_cst. So a submitter is refused, or else its task keeps the pool from draining. */
+#include "libfj/native/pool.h"
+
+#include "libfj/cpus.h"
+#include "libfj/crew.h"
+#include "libfj/fail.h"
+#include "libfj/native/staff.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { DEFAULT_SPARES = 256 };
+
+struct fj_pool *fj_pool_new(const struct fj_pool_options *options)
+{
+    struct fj_pool *pool = fj_allocate_lines(sizeof *pool);
+    struct fj_pool_options *own = &pool->options;
+    *own = *options;
+    pool->cpus = fj_cpus_usable();
+    own->threads = own->threads ? own->threads : (int)FJ_MIN(pool->cpus, FJ_MOST_THREADS);
+    own->spare_threads = own->spare_threads ? FJ_MAX(own->spare_threads, 0) : DEFAULT_SPARES;
+    snprintf(pool->name, sizeof pool->name, "%s", own->name ? own->name : "fj");
+    pool->staff = fj_allocate_zeroed(own->threads + own->spare_threads, sizeof(void *));
+    pool->crew.on_theft = fj_seat_robbed;
+    pool->generation = fj_generation;
+    atomic_init(&pool->references, 1);
+    return pool;
+}
+
+void fj_pool_release(struct fj_pool *pool)
+{
+    if (fj_sub(&pool->references, 1, acq_rel) > 1)
+        return;
+    fj_seats_destroy(pool);
+    free(pool->staff);
+    free(pool);
+}
+
+int fj_pool_create(fj_pool **pool, const struct fj_pool_options *options)
+{
+    static const struct fj_pool_options defaults;
+    if (!pool)
+        return EINVAL;
+    *pool = NULL;
+    options = options ? options : &defaults;
+    if (options->threads < 0 || options->threads > FJ_MOST_THREADS ||
+        options->spare_threads > FJ_MOST_SPARES)
+        return EINVAL;
+    fj_pools_watch_fork();
+    struct fj_pool *made = fj_pool_new(options);
+    int error = fj_staff_adjust(made);
+    if (error)
+        fj_pool_destroy(made);
+    else
+        *pool = made;
+    return error;
+}
+
+bool fj_pool_is_quiescent(const struct fj_pool *pool)
+{
+    uint64_t ended = 0, accepted = 0;
+    for (unsigned i = 0, size = fj_crew_size(&pool->crew); i < size; i++)
+        ended += fj_load(&fj_seat_at(&pool->crew, i)->ended, seq_cst);
+    fj_jitter();
+    for (unsigned i = 0, size = fj_crew_size(&pool->crew); i < size; i++)
+        accepted += fj_load(&fj_seat_at(&pool->crew, i)->accepted, seq_cst);
+    return ended == accepted;
+}
+
+static void notice_quiescence(struct fj_pool *pool)
+{
+    bool shut_down = fj_load(&pool->state, seq_cst) & FJ_POOL_SHUT_DOWN;
+    if (!(shut_down || fj_bell_has_sleepers(&pool->quiet)) || !fj_pool_is_quiescent(pool))
+        return;
+    fj_bell_ring(&pool->quiet);
+    if (!shut_down || (atomic_fetch_or(&pool->state, FJ_POOL_DRAINED) & FJ_POOL_DRAINED))
+        return;
+    uint64_t dropped = fj_load(&pool->dropped, relaxed);
+    if (dropped)
+        fj_warn("pool %s was shut down, and %" PRIu64 " of its tasks did not finish", pool->name,
+                dropped);
+    fj_staff_adjust(pool);
+}
+
+void fj_pool_task_ended(struct fj_seat *seat)
+{
+    fj_add(&seat->ended, 1, seq_cst);
+    fj_jitter();
+    /* What a pool's thread has queued is counted, or has a counted ancestor, whose end will look.
+     * That holds unless it descends from a guest, and so only in a private pool. */
+    if (seat->pool->is_common || seat->role != FJ_STAFF || fj_deque_size(&seat->worker.deque) <= 0)
+        notice_quiescence(seat->pool);
+}
+
+static int check(const struct fj_pool *pool)
+{
+    return !pool ? EINVAL : pool->generation != fj_generation ? ESRCH : 0;
+}
+
+static int shut_down(struct fj_pool *pool, unsigned bits)
+{
+    int error = check(pool);
+    if (error || pool->is_common)
+        return error ? error : EPERM;
+    atomic_fetch_or(&pool->state, bits);
+    if (bits & FJ_POOL_CANCELLED)
+        fj_seats_close_gates(pool);
+    notice_quiescence(pool);
+    return 0;
+}
+
+int fj_pool_shutdown(fj_pool *pool)
+{
+    return shut_down(pool, FJ_POOL_SHUT_DOWN);
+}
+
+int fj_pool_shutdown_now(fj_pool *pool)
+{
+    return shut_down(pool, FJ_POOL_SHUT_DOWN | FJ_POOL_CANCELLED);
+}
+
+static bool is_quiescent(const void *pool)
+{
+    return fj_pool_is_quiescent(pool);
+}
+
+static bool is_terminated(const void *pool)
+{
+    return fj_load(&((const struct fj_pool *)pool)->state, seq_cst) & FJ_POOL_TERMINATED;
+}
+
+static int await(struct fj_pool *pool, bool (*done)(const void *), double seconds)
+{
+    int error = check(pool);
+    if (error || fj_seat_works_for(fj_seat_if_any(), pool))
+        return error ? error : EDEADLK;
+    return fj_block_on(&pool->quiet, done, pool, seconds);
+}
+
+int fj_pool_await_quiescence(fj_pool *pool, double seconds)
+{
+    return await(pool, is_quiescent, seconds);
+}
+
+int fj_pool_await_termination(fj_pool *pool, double seconds)
+{
+    return pool && pool->is_common ? EPERM : await(pool, is_terminated, seconds);
+}
+
+int fj_pool_destroy(fj_pool *pool)
+{
+    if (pool && !pool->is_common && fj_seat_works_for(fj_seat_if_any(), pool))
+        return EDEADLK;
+    int error = fj_pool_shutdown(pool);
+    if (error)
+        return error;
+    fj_pool_await_termination(pool, FJ_UNTIMED);
+    for (unsigned rank = 0; rank < pool->started; rank++)
+        fj_os_thread_join(pool->staff[rank]->thread);
+    fj_outboxes_sweep();
+    fj_pool_release(pool);
+    return 0;
+}
+
+int fj_pool_get_stats(fj_pool *pool, struct fj_pool_stats *stats)
+{
+    int error = stats ? check(pool) : EINVAL;
+    if (error)
+        return error;
+    fj_lock_take(&pool->lock);
+    unsigned state = fj_load(&pool->state, acquire);
+    *stats = (struct fj_pool_stats){.parallelism = pool->options.threads,
+                                    .threads = (int)pool->live,
+                                    .fifo = pool->options.fifo,
+                                    .shut_down = state & FJ_POOL_SHUT_DOWN,
+                                    .terminated = state & FJ_POOL_TERMINATED};
+    int64_t queued = 0, submissions = 0;
+    for (unsigned i = 0; i < pool->crew.enrolled; i++) {
+        const struct fj_seat *seat = fj_seat_at(&pool->crew, i);
+        bool active = seat->role == FJ_STAFF && fj_load(&seat->calls, relaxed) > 0;
+        stats->active += active;
+        stats->running += active && !seat->is_replaced;
+        stats->steals += fj_load(&seat->steals, relaxed);
+        submissions += fj_load(&seat->submissions, relaxed);
+        queued += FJ_MAX(fj_deque_size(&seat->worker.deque), 0);
+    }
+    fj_lock_release(&pool->lock);
+    stats->queued_submissions = (uint64_t)FJ_MAX(submissions, 0);
+    stats->queued_tasks = (uint64_t)FJ_MAX(queued - FJ_MAX(submissions, 0), 0);
+    return 0;
+}
+
+int fj_pool_on_error(fj_pool *pool, fj_error_handler *handler, void *context)
+{
+    int error = check(pool);
+    if (error)
+        return error;
+    fj_lock_take(&pool->lock);
+    pool->handler = handler;
+    pool->handler_context = context;
+    fj_lock_release(&pool->lock);
+    return 0;
+}
+
+struct fj_reporter fj_pool_reporter(struct fj_pool *pool)
+{
+    fj_lock_take(&pool->lock);
+    struct fj_reporter reporter = {pool->handler, pool->handler_context};
+    fj_lock_release(&pool->lock);
+    return reporter;
+}
+
+void fj_report(struct fj_reporter reporter, int error, void *argument)
+{
+    if (reporter.handler)
+        reporter.handler(error, argument, reporter.context);
+    else
+        fj_warn("a task that nobody joined failed with error %d", error);
+}
+
+void fj_pool_report(struct fj_pool *pool, int error, void *argument)
+{
+    struct fj_reporter reporter = fj_pool_reporter(pool);
+    if (!reporter.handler && error == ECANCELED &&
+        (fj_load(&pool->state, relaxed) & FJ_POOL_CANCELLED))
+        fj_add(&pool->dropped, 1, relaxed);
+    else
+        fj_report(reporter, error, argument);
+}

@@ -1,0 +1,81 @@
+/* A pool is a crew with threads of its own, and a count of the tasks that nobody waits for. */
+#ifndef FJ_NATIVE_POOL_H
+#define FJ_NATIVE_POOL_H
+
+#include "libfj/native/bell.h"
+#include "libfj/native/seat.h"
+
+enum { FJ_MOST_THREADS = 16384, FJ_MOST_SPARES = 8192 };
+
+/* The bits of fj_pool.state. Only the common pool has the last two, and only it lacks the rest. */
+enum {
+    FJ_POOL_SHUT_DOWN = 1,   /* it takes no submissions */
+    FJ_POOL_CANCELLED = 2,   /* and starts no tasks */
+    FJ_POOL_DRAINED = 4,     /* and has none left, so its threads leave */
+    FJ_POOL_TERMINATED = 8,  /* and they have left */
+    FJ_POOL_UNSTAFFED = 16,  /* no task has needed its threads yet */
+    FJ_POOL_ONE_RESTING = 32 /* a guest does the work of its last thread */
+};
+
+struct fj_pool {
+    struct fj_crew crew;
+
+    /* Read for each task, and rarely written. */
+    FJ_OWN_LINE _Atomic unsigned state;
+    _Atomic unsigned wanted;           /* threads of this rank and above stand by */
+    _Atomic unsigned cancelled_groups; /* that have not yet ended */
+    struct fj_bell quiet;              /* rings at quiescence and at termination */
+    struct fj_pool_options options;    /* with the defaults filled in */
+    char name[16];
+    unsigned cpus, generation;
+    bool is_common;
+
+    /* Guards the rest, and changes to the crew. */
+    FJ_OWN_LINE fj_lock lock;
+    _Atomic unsigned blocked;
+    unsigned started, live; /* threads */
+    struct fj_seat **staff; /* by rank */
+    struct fj_seat *vacant[FJ_ROLES];
+    fj_error_handler *handler;
+    void *handler_context;
+    bool has_warned;
+
+    _Atomic unsigned references; /* its creator's, and one for each outbox in use */
+    _Atomic uint64_t dropped;    /* cancelled tasks that no handler heard of */
+};
+
+/* How often the process has been the child of a fork(). An older pool has no threads here. */
+extern FJ_HIDDEN unsigned fj_generation;
+
+/* Makes sure that a child process will know that it is one. */
+void fj_pools_watch_fork(void);
+
+/* A pool with no threads yet. OPTIONS are valid. */
+struct fj_pool *fj_pool_new(const struct fj_pool_options *options);
+void fj_pool_release(struct fj_pool *pool);
+
+/* Counts a task that nobody is bound to wait for, and later its end. Each takes the calling
+ * thread's own seat or outbox. Accepting returns the state that the pool had just afterwards. */
+static inline unsigned fj_pool_accept(struct fj_seat *seat)
+{
+    fj_add(&seat->accepted, 1, seq_cst);
+    fj_jitter();
+    return fj_load(&seat->pool->state, seq_cst);
+}
+
+void fj_pool_task_ended(struct fj_seat *seat);
+bool fj_pool_is_quiescent(const struct fj_pool *pool);
+
+/* An error that no joiner or group will see. ARGUMENT is as for fj_error_handler. */
+void fj_pool_report(struct fj_pool *pool, int error, void *argument);
+
+/* The same in two steps, for a future, which may outlive the pool. */
+struct fj_reporter {
+    fj_error_handler *handler;
+    void *context;
+};
+
+struct fj_reporter fj_pool_reporter(struct fj_pool *pool);
+void fj_report(struct fj_reporter reporter, int error, void *argument);
+
+#endif

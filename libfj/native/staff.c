@@ -1,0 +1,275 @@
+/* Threads whose rank is below fj_pool.wanted work, and the others stand by when their task ends.
+ * That number is the parallelism, plus one for each blocked thread.
+ *
+ * A guest helps with its own forks, so while the common pool has no other work, its last thread
+ * rests. The guest sets ONE_RESTING and then looks for accepted tasks; a submitter accepts its task
+ * and then looks for the bit. All four steps are seq_cst, so one of the two clears it again. */
+#include "libfj/native/staff.h"
+
+#include "libfj/fail.h"
+#include "libfj/native/call.h"
+#include "libfj/native/submit.h"
+#include "libfj/steal.h"
+#include "libfj/wait.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    OWN_SUBMISSIONS_IN_A_ROW = 64,
+    FIRST_PATIENCE_NS = 10000000,
+    LONGEST_PATIENCE_NS = 1000000000,
+};
+
+static bool is_wanted(const struct fj_seat *seat)
+{
+    return seat->rank < fj_load(&seat->pool->wanted, seq_cst);
+}
+
+static bool is_dismissed(const struct fj_seat *seat)
+{
+    return fj_load(&seat->pool->state, seq_cst) & FJ_POOL_DRAINED;
+}
+
+static bool is_called_back(const void *seat, FJ_UNUSED uint64_t value)
+{
+    return is_wanted(seat) || is_dismissed(seat);
+}
+
+static bool has_run_more(const void *seat, uint64_t tasks)
+{
+    return ((const struct fj_seat *)seat)->tasks_run != tasks;
+}
+
+static bool has_run_more_or_is_unwanted(const void *seat, uint64_t tasks)
+{
+    return has_run_more(seat, tasks) || !is_wanted(seat);
+}
+
+/* Stolen submissions lie below the seat's own tasks, and run oldest first in either mode. */
+static struct fj_task *take_queued(struct fj_seat *seat)
+{
+    struct fj_worker *worker = &seat->worker;
+    if (seat->has_spawned && !seat->pool->options.fifo) {
+        struct fj_task *task = fj_deque_pop(&worker->deque);
+        if (task && !task->parent->owner->is_outbox)
+            return task;
+        if (task)
+            fj_task_requeue(worker, task);
+        seat->has_spawned = false;
+    }
+    return fj_take_own(worker, NULL);
+}
+
+static void work(struct fj_seat *seat)
+{
+    struct fj_worker *worker = &seat->worker;
+    for (unsigned turn = 1; is_wanted(seat);) {
+        struct fj_task *task = take_queued(seat);
+        struct fj_seat *outbox = task ? NULL : fj_outbox_if_any(seat->pool);
+        /* Tasks that keep submitting more must not starve other threads' submissions. */
+        if (outbox && turn++ % OWN_SUBMISSIONS_IN_A_ROW == 0)
+            task = fj_steal(worker, NULL);
+        if (outbox && !task)
+            task = fj_take_own(&outbox->worker, NULL);
+        if (task)
+            fj_task_run(worker, task);
+        else
+            fj_wait(worker, &(struct fj_wait){has_run_more_or_is_unwanted, seat, seat->tasks_run,
+                                              .scope = FJ_ANY_TASK});
+    }
+    fj_credit_settle(worker);
+}
+
+static void take_name(const struct fj_seat *seat)
+{
+    char name[16], rank[8];
+    int room = (int)sizeof name - 1 - snprintf(rank, sizeof rank, "-%hu", (uint16_t)seat->rank);
+    memcpy(mempcpy(name, seat->pool->name, strnlen(seat->pool->name, room)), rank,
+           strlen(rank) + 1);
+    fj_os_thread_set_name(name);
+}
+
+static void run_hook(struct fj_seat *seat, void (*hook)(int, void *))
+{
+    if (hook)
+        hook((int)seat->rank, seat->pool->options.context);
+}
+
+static void terminate_if_last(struct fj_pool *pool)
+{
+    if (pool->live == 0 && (fj_load(&pool->state, relaxed) & FJ_POOL_DRAINED)) {
+        atomic_fetch_or(&pool->state, FJ_POOL_TERMINATED);
+        fj_bell_ring(&pool->quiet);
+    }
+}
+
+static void *serve(void *argument)
+{
+    struct fj_seat *seat = argument;
+    struct fj_pool *pool = seat->pool;
+    fj_seat_occupy(seat);
+    fj_self->cpu_share = FJ_MAX(pool->cpus / (unsigned)pool->options.threads, 1);
+    take_name(seat);
+    run_hook(seat, pool->options.on_start);
+    fj_base_end(seat);
+    while (!is_dismissed(seat)) {
+        work(seat);
+        fj_wait(&seat->worker, &(struct fj_wait){is_called_back, seat, .scope = FJ_NO_TASK});
+    }
+    /* The pool runs nothing more, so the last hook's forks go to the common pool. */
+    fj_self->worker[FJ_POOLS] = NULL;
+    run_hook(seat, pool->options.on_exit);
+    fj_lock_take(&pool->lock);
+    pool->live--;
+    terminate_if_last(pool);
+    fj_lock_release(&pool->lock);
+    return NULL;
+}
+
+static int hire(struct fj_pool *pool)
+{
+    struct fj_seat *seat = fj_seat_take(pool, FJ_STAFF);
+    seat->rank = pool->started;
+    int error = fj_os_thread_start(&seat->thread, pool->options.stack_size, serve, seat);
+    if (error) {
+        seat->next = NULL;
+        pool->vacant[FJ_STAFF] = seat;
+        return error;
+    }
+    pool->staff[pool->started++] = seat;
+    pool->live++;
+    return 0;
+}
+
+static int adjust_locked(struct fj_pool *pool)
+{
+    unsigned state = fj_load(&pool->state, seq_cst), wanted = 0;
+    if (!(state & (FJ_POOL_UNSTAFFED | FJ_POOL_DRAINED)))
+        wanted = pool->options.threads - !!(state & FJ_POOL_ONE_RESTING) +
+                 FJ_MIN(fj_load(&pool->blocked, relaxed), (unsigned)pool->options.spare_threads);
+    unsigned before = fj_swap(&pool->wanted, wanted, seq_cst);
+    unsigned end = state & FJ_POOL_DRAINED ? pool->started : FJ_MIN(wanted, pool->started);
+    for (unsigned rank = FJ_MIN(before, wanted); rank < end; rank++)
+        fj_wake_worker(&pool->staff[rank]->worker);
+    terminate_if_last(pool);
+    int error = 0;
+    while (pool->started < wanted && !error)
+        error = hire(pool);
+    /* Only the threads of a new private pool have a caller to tell. */
+    if (error && (pool->is_common || before > 0) && !pool->has_warned) {
+        pool->has_warned = true;
+        fj_warn("pool %s goes on with %u threads, as it cannot create another: %s", pool->name,
+                pool->started, strerror(error));
+    }
+    return error;
+}
+
+int fj_staff_adjust(struct fj_pool *pool)
+{
+    fj_lock_take(&pool->lock);
+    int error = adjust_locked(pool);
+    fj_lock_release(&pool->lock);
+    return error;
+}
+
+int fj_staff_in_full_slowly(struct fj_pool *pool)
+{
+    fj_lock_take(&pool->lock);
+    /* UNSTAFFED goes only once there is a thread, so that each submitter learns of a failure. */
+    fj_store(&pool->state, pool->started ? 0 : FJ_POOL_ONE_RESTING, seq_cst);
+    int error = pool->started ? 0 : hire(pool);
+    if (!error) {
+        fj_store(&pool->state, 0, seq_cst);
+        adjust_locked(pool);
+    }
+    fj_lock_release(&pool->lock);
+    return error;
+}
+
+void fj_staff_beside_guest(struct fj_pool *pool)
+{
+    if (fj_load(&pool->state, relaxed) == 0 && !fj_pool_is_quiescent(pool))
+        return;
+    fj_lock_take(&pool->lock);
+    fj_store(&pool->state, FJ_POOL_ONE_RESTING, seq_cst);
+    fj_jitter();
+    if (pool->started && !fj_pool_is_quiescent(pool))
+        fj_store(&pool->state, 0, seq_cst);
+    adjust_locked(pool);
+    fj_lock_release(&pool->lock);
+}
+
+static void set_replaced(struct fj_seat *seat, bool replaced)
+{
+    struct fj_pool *pool = seat->pool;
+    fj_lock_take(&pool->lock);
+    seat->is_replaced = replaced;
+    fj_tally(&pool->blocked, replaced ? 1U : -1U);
+    adjust_locked(pool);
+    fj_lock_release(&pool->lock);
+}
+
+void fj_blocking_begin(void)
+{
+    struct fj_seat *seat = fj_seat();
+    seat->call->blocking++;
+    /* A guest that has no part in the pool's work leaves no gap in it. */
+    if (seat->blocking++ == 0 && seat->pool->generation == fj_generation &&
+        (fj_seat_works_for(seat, seat->pool) || seat->base.unjoined))
+        set_replaced(seat, true);
+}
+
+int fj_blocking_end(void)
+{
+    struct fj_seat *seat = fj_seat_if_any();
+    if (!seat || seat->call->blocking == 0)
+        return EINVAL;
+    seat->call->blocking--;
+    if (--seat->blocking == 0 && seat->is_replaced)
+        set_replaced(seat, false);
+    return 0;
+}
+
+int fj_block_on(struct fj_bell *bell, bool (*done)(const void *), const void *subject,
+                double seconds)
+{
+    bool blocks = fj_seat_if_any() && seconds > 0 && !done(subject);
+    if (blocks)
+        fj_blocking_begin();
+    int error = fj_bell_wait(bell, done, subject, seconds);
+    if (blocks)
+        fj_blocking_end();
+    return error;
+}
+
+struct stall {
+    const struct fj_wait *wait;
+    const struct fj_seat *seat;
+};
+
+static bool stall_is_over(const void *subject, uint64_t tasks)
+{
+    const struct stall *stall = subject;
+    return stall->wait->done(stall->wait->subject, 0) || has_run_more(stall->seat, tasks);
+}
+
+/* A joiner starts no stranger's task. If what it waits for is blocked on such a task, it is as good
+ * as blocked itself. So while any thread is blocked, a joiner that has long been idle says so. */
+void fj_help_until(struct fj_seat *seat, bool (*done)(const void *, uint64_t), const void *subject)
+{
+    struct fj_wait wait = {done, subject, .scope = FJ_DESCENDANTS};
+    for (uint64_t patience = FIRST_PATIENCE_NS; !done(subject, 0);
+         patience = FJ_MIN(4 * patience, LONGEST_PATIENCE_NS)) {
+        uint64_t tasks = seat->tasks_run;
+        wait.deadline = fj_os_now() + patience;
+        fj_wait(&seat->worker, &wait);
+        if (seat->tasks_run != tasks || !fj_load(&seat->pool->blocked, relaxed) || done(subject, 0))
+            continue;
+        fj_blocking_begin();
+        fj_wait(&seat->worker, &(struct fj_wait){stall_is_over, &(struct stall){&wait, seat}, tasks,
+                                                 .scope = FJ_DESCENDANTS});
+        fj_blocking_end();
+    }
+}

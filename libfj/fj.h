@@ -194,8 +194,15 @@ FJ_INLINE_ struct fj_abi_gate *fj_abi_gate_of(char *worker)
     return FJ_CAST_(struct fj_abi_gate *, gate);
 }
 
-FJ_INLINE_ bool fj_abi_is_open(char *worker)
+FJ_INLINE_ bool fj_abi_has_failed(void)
 {
+    char *worker = fj_abi_worker();
+    return worker && fj_abi_gate_of(worker)->error;
+}
+
+FJ_INLINE_ bool fj_abi_is_open(void)
+{
+    char *worker = fj_abi_worker();
     return worker && FJ_CAST_(uintptr_t, __builtin_dwarf_cfa()) >
                          __atomic_load_n(&fj_abi_gate_of(worker)->floor, __ATOMIC_RELAXED);
 }
@@ -275,11 +282,11 @@ FJ_INLINE_ bool fj_abi_is_open(char *worker)
     {                                                                                             \
         struct name##_fj_handle FJ_ZEROED_(fj_made);                                              \
         (void)fj_end;                                                                             \
-        if (__builtin_expect(!fj_abi_is_open(fj_abi_worker()), 0) &&                              \
+        if (__builtin_expect(!fj_abi_is_open(), 0) &&                                             \
             (fj_made.pending = name##_fj_defer(FJ_LIST_(FJ_NAME_, __VA_ARGS__))) != FJ_NULL_)     \
             return fj_made;                                                                       \
         use##STORE(fj_made.value, name(FJ_LIST_(FJ_NAME_, __VA_ARGS__)));                         \
-        if (__builtin_expect(fj_abi_gate_of(fj_abi_worker())->error, 0))                          \
+        if (__builtin_expect(fj_abi_has_failed(), 0))                                             \
             fj_made.pending = fj_abi_failed();                                                    \
         return fj_made;                                                                           \
     }                                                                                             \

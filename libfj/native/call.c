@@ -27,10 +27,9 @@ int fj_catch(void)
     return error;
 }
 
-static bool is_in_users_group(const struct fj_seat *seat)
+static bool is_users_group(const struct fj_call *call)
 {
-    const struct fj_group *group = seat->call->group;
-    return group && seat->call == &group->call && group->is_users;
+    return call->group && call == &call->group->call && call->group->is_users;
 }
 
 void fj_call_tidy(struct fj_seat *seat, struct fj_call *call)
@@ -43,17 +42,21 @@ void fj_call_tidy(struct fj_seat *seat, struct fj_call *call)
         fj_fork_abandon(seat, call->unjoined);
 }
 
-bool fj_base_end(struct fj_seat *seat)
+bool fj_is_in_task(const struct fj_seat *seat)
 {
-    for (const struct fj_call *call = seat->call; call != &seat->base; call = call->outer)
-        if (!call->group || call != &call->group->call || !call->group->is_users)
-            return false;
+    const struct fj_call *call = seat->call;
+    while (is_users_group(call))
+        call = call->outer;
+    return call != &seat->base;
+}
+
+void fj_base_end(struct fj_seat *seat)
+{
     fj_call_tidy(seat, &seat->base);
     fj_close_own_gate(seat);
     int error = fj_catch();
     if (error)
         fj_pool_report(seat->pool, error, NULL);
-    return true;
 }
 
 bool fj_group_is_cancelled(const struct fj_group *group)
@@ -125,8 +128,8 @@ void fj_group_wait(struct fj_seat *seat, struct fj_group *group)
     fj_group_fail(group, seat->gate.error);
     bool fifo = seat->pool->options.fifo;
     for (struct fj_task *task;
-         !is_empty(frame, 0) && (task = fifo ? fj_search(worker, frame)
-                                             : fj_take_own(worker, frame)) != NULL;)
+         !is_empty(frame, 0) &&
+         (task = fifo ? fj_search(worker, frame) : fj_take_own(worker, frame)) != NULL;)
         fj_task_run(worker, task);
     fj_credit_settle(worker);
     fj_help_until(seat, is_empty, frame);
@@ -152,7 +155,7 @@ void fj_group_begin(enum fj_group_policy policy)
 int fj_group_end(void)
 {
     struct fj_seat *seat = fj_seat_if_any();
-    if (!seat || !is_in_users_group(seat))
+    if (!seat || !is_users_group(seat->call))
         return EINVAL;
     struct fj_group *group = seat->call->group;
     fj_group_wait(seat, group);

@@ -48,8 +48,10 @@ static inline int fj_call_end(struct fj_seat *seat, struct fj_call *call)
     return error;
 }
 
-/* Tidies up after the code that a thread ran outside any task. Fails if it is inside one. */
-bool fj_base_end(struct fj_seat *seat);
+bool fj_is_in_task(const struct fj_seat *seat);
+
+/* Tidies up after the code that a thread ran outside any task. */
+void fj_base_end(struct fj_seat *seat);
 
 bool fj_group_is_cancelled(const struct fj_group *group);
 

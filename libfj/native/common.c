@@ -20,8 +20,7 @@ static void forget_pools(void)
     if (fj_self->outboxes)
         fj_self->outboxes = NULL;
     struct fj_seat *seat = fj_seat_if_any();
-    if (seat && !fj_seat_works_for(seat, seat->pool) && !seat->base.unjoined &&
-        fj_deque_size(&seat->worker.deque) <= 0)
+    if (seat && !fj_seat_is_engaged(seat) && fj_deque_size(&seat->worker.deque) <= 0)
         fj_self->worker[FJ_POOLS] = NULL;
 }
 

@@ -12,14 +12,10 @@
  * DONE pairs with the runner's swap. */
 #include "libfj/native/fork.h"
 
-#include "libfj/fail.h"
 #include "libfj/native/call.h"
 #include "libfj/native/staff.h"
-#include "libfj/native/submit.h"
 #include "libfj/steal.h"
 #include "libfj/surplus.h"
-
-#include <stdlib.h>
 
 enum { TRIAL_TASKS = 16, BRISK_NS = 2000 /* between the ends of two tasks */ };
 
@@ -83,8 +79,8 @@ static struct fj_abi_pending *pending_new(struct fj_seat *seat, enum state state
     struct fj_call *call = seat->call;
     struct fj_abi_pending *pending =
         fj_block_take_sized(&seat->worker.blocks, sizeof *pending + value_size);
-    *pending = (struct fj_abi_pending){state,       error,          seat,            NULL,
-                                       call->group, call->unjoined, &call->unjoined, value_size};
+    *pending = (struct fj_abi_pending){
+        state, error, seat, NULL, call->group, call->unjoined, &call->unjoined, value_size};
     if (pending->next)
         pending->next->link = &pending->next;
     return call->unjoined = pending;
@@ -142,7 +138,7 @@ void fj_fork_abandon(struct fj_seat *seat, struct fj_abi_pending *pending)
         dispose(seat, pending);
 }
 
-/* Returns the task's error. VALUE stays as it is if the task was cancelled. */
+/* Returns the task's error. */
 FJ_INLINE int run(struct fj_seat *seat, struct fj_group *group, const struct fj_abi_kind *kind,
                   void *arguments, void *value)
 {
@@ -171,8 +167,7 @@ static void run_forked(void *data)
 {
     struct typed *task = data;
     struct fj_abi_pending *pending = task->pending;
-    struct fj_seat *seat = fj_running_seat();
-    seat->tasks_run++;
+    struct fj_seat *seat = fj_pool_task_begins(false);
     pending->error = run(seat, task->group, task->kind, task->arguments, pending->value);
     enum state before;
     if (task->seat == seat) {
@@ -191,8 +186,7 @@ static void run_forked(void *data)
 static void run_spawned(void *data)
 {
     struct typed *task = data;
-    struct fj_seat *seat = fj_running_seat();
-    seat->tasks_run++;
+    struct fj_seat *seat = fj_pool_task_begins(!task->group);
     int error = run_for_nobody(seat, task->group, task->kind, task->arguments);
     if (task->seat == seat)
         note_own_task_ended(seat);

@@ -24,7 +24,7 @@ struct fj_future {
     fj_lock lock;
     _Atomic enum stage stage;
     struct fj_bell done;
-    struct fj_group *group;        /* while it runs */
+    struct fj_group *group;         /* while it runs */
     struct fj_future *later, *next; /* those that it holds, newest first; its link in such a list */
 
     struct outcome {
@@ -204,11 +204,23 @@ static void run_if_own(struct fj_future *future)
     fj_pool_task_ended(seat);
 }
 
+/* Whether the calling thread is the one that runs FUTURE, further up its stack. */
+static bool runs_here(struct fj_future *future)
+{
+    if (!fj_self->worker[FJ_POOLS] || is_done(future))
+        return false;
+    fj_lock_take(&future->lock);
+    bool here = fj_load(&future->stage, relaxed) == RUNNING &&
+                future->group->frame.owner == fj_self->worker[FJ_POOLS];
+    fj_lock_release(&future->lock);
+    return here;
+}
+
 int fj_future_wait(fj_future *future, double seconds)
 {
     int error = check(future);
-    if (error)
-        return error;
+    if (error || (seconds > 0 && runs_here(future)))
+        return error ? error : EDEADLK;
     if (seconds >= FJ_UNTIMED)
         run_if_own(future);
     return fj_block_on(&future->done, is_done, future, seconds);

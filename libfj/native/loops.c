@@ -34,11 +34,10 @@ static size_t chunk_first(const struct loop *loop, size_t chunk)
 static void run_chunk(const struct fj_range *range, uint64_t chunk)
 {
     const struct loop *loop = (const struct loop *)range;
-    struct fj_seat *seat = fj_running_seat();
-    void *part = loop->fold ? memcpy(loop->parts + chunk * loop->stride, loop->identity, loop->size)
-                            : NULL;
+    struct fj_seat *seat = fj_pool_task_begins(false);
+    void *part =
+        loop->fold ? memcpy(loop->parts + chunk * loop->stride, loop->identity, loop->size) : NULL;
     int error = ECANCELED;
-    seat->tasks_run++;
     if (!fj_is_cancelled(seat->pool, loop->group)) {
         size_t first = chunk_first(loop, chunk), end = chunk_first(loop, chunk + 1);
         struct fj_call call;
@@ -93,7 +92,8 @@ int fj_reduce(size_t first, size_t end, void *total, size_t size,
         return 0;
     struct fj_seat *seat = fj_seat();
     size_t stride = fj_round_up(size, PART_ALIGNMENT), bytes;
-    size_t most = FJ_MAX(PARTS_BYTES / stride, (size_t)PARTS_PER_THREAD * seat->pool->options.threads);
+    size_t most =
+        FJ_MAX(PARTS_BYTES / stride, (size_t)PARTS_PER_THREAD * seat->pool->options.threads);
     size_t chunks = FJ_MIN(usual_chunks(seat, end - first), most);
     char *memory = __builtin_mul_overflow(chunks + 1, stride, &bytes) ? NULL : malloc(bytes);
     if (!memory)

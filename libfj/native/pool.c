@@ -14,6 +14,7 @@
 #include "libfj/cpus.h"
 #include "libfj/crew.h"
 #include "libfj/fail.h"
+#include "libfj/native/call.h"
 #include "libfj/native/staff.h"
 
 #include <errno.h>
@@ -79,7 +80,7 @@ bool fj_pool_is_quiescent(const struct fj_pool *pool)
     return ended == accepted;
 }
 
-static void notice_quiescence(struct fj_pool *pool)
+void fj_pool_look_for_quiescence(struct fj_pool *pool)
 {
     bool shut_down = fj_load(&pool->state, seq_cst) & FJ_POOL_SHUT_DOWN;
     if (!(shut_down || fj_bell_has_sleepers(&pool->quiet)) || !fj_pool_is_quiescent(pool))
@@ -98,10 +99,11 @@ void fj_pool_task_ended(struct fj_seat *seat)
 {
     fj_add(&seat->ended, 1, seq_cst);
     fj_jitter();
-    /* What a pool's thread has queued is counted, or has a counted ancestor, whose end will look.
-     * That holds unless it descends from a guest, and so only in a private pool. */
-    if (seat->pool->is_common || seat->role != FJ_STAFF || fj_deque_size(&seat->worker.deque) <= 0)
-        notice_quiescence(seat->pool);
+    /* A look reads every seat. A thread that goes on to more work puts it off: see pool.h. */
+    seat->owes_look = seat->role == FJ_STAFF && seat->call == &seat->base &&
+                      fj_deque_size(&seat->worker.deque) > 0;
+    if (!seat->owes_look)
+        fj_pool_look_for_quiescence(seat->pool);
 }
 
 static int check(const struct fj_pool *pool)
@@ -117,7 +119,7 @@ static int shut_down(struct fj_pool *pool, unsigned bits)
     atomic_fetch_or(&pool->state, bits);
     if (bits & FJ_POOL_CANCELLED)
         fj_seats_close_gates(pool);
-    notice_quiescence(pool);
+    fj_pool_look_for_quiescence(pool);
     return 0;
 }
 
@@ -141,10 +143,22 @@ static bool is_terminated(const void *pool)
     return fj_load(&((const struct fj_pool *)pool)->state, seq_cst) & FJ_POOL_TERMINATED;
 }
 
+/* Whether POOL may be waiting for the calling thread. */
+static bool depends_on_caller(struct fj_pool *pool)
+{
+    const struct fj_seat *seat = fj_seat_if_any();
+    bool found = seat && seat->pool == pool && fj_is_in_task(seat);
+    fj_lock_take(&pool->lock);
+    for (unsigned rank = 0; rank < pool->started; rank++)
+        found |= pthread_equal(pool->staff[rank]->thread, pthread_self()) != 0;
+    fj_lock_release(&pool->lock);
+    return found;
+}
+
 static int await(struct fj_pool *pool, bool (*done)(const void *), double seconds)
 {
     int error = check(pool);
-    if (error || fj_seat_works_for(fj_seat_if_any(), pool))
+    if (error || depends_on_caller(pool))
         return error ? error : EDEADLK;
     return fj_block_on(&pool->quiet, done, pool, seconds);
 }
@@ -161,7 +175,7 @@ int fj_pool_await_termination(fj_pool *pool, double seconds)
 
 int fj_pool_destroy(fj_pool *pool)
 {
-    if (pool && !pool->is_common && fj_seat_works_for(fj_seat_if_any(), pool))
+    if (!check(pool) && !pool->is_common && depends_on_caller(pool))
         return EDEADLK;
     int error = fj_pool_shutdown(pool);
     if (error)

@@ -65,6 +65,28 @@ static inline unsigned fj_pool_accept(struct fj_seat *seat)
 
 void fj_pool_task_ended(struct fj_seat *seat);
 bool fj_pool_is_quiescent(const struct fj_pool *pool);
+void fj_pool_look_for_quiescence(struct fj_pool *pool);
+
+/* Before a thread waits, or starts a task that is not counted, whose end therefore will not look.
+ */
+static inline void fj_pool_catch_up(struct fj_seat *seat)
+{
+    if (FJ_UNLIKELY(seat->owes_look)) {
+        seat->owes_look = false;
+        fj_pool_look_for_quiescence(seat->pool);
+    }
+}
+
+/* The first step of each task that was queued. Returns the seat that runs it. */
+static inline struct fj_seat *fj_pool_task_begins(bool is_counted)
+{
+    struct fj_seat *seat = fj_running_seat();
+    seat->tasks_run++;
+    if (is_counted)
+        seat->owes_look = false;
+    fj_pool_catch_up(seat);
+    return seat;
+}
 
 /* An error that no joiner or group will see. ARGUMENT is as for fj_error_handler. */
 void fj_pool_report(struct fj_pool *pool, int error, void *argument);

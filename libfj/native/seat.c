@@ -72,8 +72,10 @@ static void leave_pools(void)
     /* A thread that exits inside a task leaves frames on its stack, so its seat cannot be reused.
      */
     if (seat && seat->role == FJ_GUEST && seat->pool->generation == fj_generation &&
-        fj_base_end(seat))
+        !fj_is_in_task(seat)) {
+        fj_base_end(seat);
         vacate(seat);
+    }
     fj_self->worker[FJ_POOLS] = NULL;
     drop_outboxes(0);
 }

@@ -30,13 +30,14 @@ struct fj_seat {
     struct fj_pool *pool;
     struct fj_call *call;
     struct fj_seat *next; /* among a thread's outboxes, or a pool's vacant seats */
-    uint64_t tasks_run; /* of those that were queued */
+    uint64_t tasks_run;   /* of those that were queued */
     uint64_t trial_began;
     unsigned trial_count;
     unsigned blocking; /* unmatched calls of fj_blocking_begin */
     bool is_brisk;
-    bool has_spawned;        /* since it last found nothing but submissions in its deque */
-    _Atomic unsigned calls;  /* how many are open, besides `base` */
+    bool owes_look;         /* for quiescence */
+    bool has_spawned;       /* since it last found nothing but submissions in its deque */
+    _Atomic unsigned calls; /* how many are open, besides `base` */
 
     struct fj_worker worker;
 
@@ -86,10 +87,10 @@ static inline struct fj_seat *fj_seat(void)
     return FJ_LIKELY(fj_self->worker[FJ_POOLS]) ? fj_running_seat() : fj_seat_guest();
 }
 
-/* Whether POOL may be waiting for the thread that has SEAT, which may be NULL. */
-static inline bool fj_seat_works_for(const struct fj_seat *seat, const struct fj_pool *pool)
+/* Whether its thread is more than a guest between two pieces of work. */
+static inline bool fj_seat_is_engaged(const struct fj_seat *seat)
 {
-    return seat && seat->pool == pool && (seat->role == FJ_STAFF || seat->call != &seat->base);
+    return seat->role == FJ_STAFF || seat->call != &seat->base || seat->base.unjoined;
 }
 
 /* Owner only. */

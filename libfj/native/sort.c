@@ -86,7 +86,8 @@ FJ_INLINE void sort_items(const struct sort *sort, size_t size, char *items, cha
     if (count > 2) {
         size_t half = count / 2;
         sort->kernels->sort(sort, items, other, half, !to_other);
-        sort->kernels->sort(sort, items + half * size, other + half * size, count - half, !to_other);
+        sort->kernels->sort(sort, items + half * size, other + half * size, count - half,
+                            !to_other);
         char *from = to_other ? items : other, *middle = from + half * size;
         struct run a = {from, middle}, b = {middle, from + count * size};
         if (count > 16 && !is_after(sort, middle - size, middle))
@@ -107,16 +108,16 @@ FJ_INLINE void sort_items(const struct sort *sort, size_t size, char *items, cha
 }
 
 /* With a constant size, each memcpy is one move. */
-#define KERNELS(name, size)                                                                    \
-    static void merge_##name(const struct sort *sort, struct run a, struct run b, char *to)    \
-    {                                                                                          \
-        merge_items(sort, size, a, b, to);                                                     \
-    }                                                                                          \
-    static void sort_##name(const struct sort *sort, char *items, char *other, size_t count,   \
-                            bool to_other)                                                     \
-    {                                                                                          \
-        sort_items(sort, size, items, other, count, to_other);                                 \
-    }                                                                                          \
+#define KERNELS(name, size)                                                                  \
+    static void merge_##name(const struct sort *sort, struct run a, struct run b, char *to)  \
+    {                                                                                        \
+        merge_items(sort, size, a, b, to);                                                   \
+    }                                                                                        \
+    static void sort_##name(const struct sort *sort, char *items, char *other, size_t count, \
+                            bool to_other)                                                   \
+    {                                                                                        \
+        sort_items(sort, size, items, other, count, to_other);                               \
+    }                                                                                        \
     static const struct kernels name = {merge_##name, sort_##name}
 
 KERNELS(of_4, 4);
@@ -172,7 +173,8 @@ FJ_TASK(bool, sort_part, const struct sort *, sort, char *, items, char *, other
     char *from = to_other ? items : other, *to = to_other ? other : items;
     char *middle = from + half * size;
     if (is_after(sort, middle - size, middle))
-        return merge(sort, (struct run){from, middle}, (struct run){middle, from + count * size}, to);
+        return merge(sort, (struct run){from, middle}, (struct run){middle, from + count * size},
+                     to);
     memcpy(to, from, count * size);
     return true;
 }

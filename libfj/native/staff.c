@@ -8,7 +8,6 @@
 
 #include "libfj/fail.h"
 #include "libfj/native/call.h"
-#include "libfj/native/submit.h"
 #include "libfj/steal.h"
 #include "libfj/wait.h"
 
@@ -73,12 +72,15 @@ static void work(struct fj_seat *seat)
             task = fj_steal(worker, NULL);
         if (outbox && !task)
             task = fj_take_own(&outbox->worker, NULL);
-        if (task)
+        if (task) {
             fj_task_run(worker, task);
-        else
-            fj_wait(worker, &(struct fj_wait){has_run_more_or_is_unwanted, seat, seat->tasks_run,
-                                              .scope = FJ_ANY_TASK});
+            continue;
+        }
+        fj_pool_catch_up(seat);
+        fj_wait(worker, &(struct fj_wait){has_run_more_or_is_unwanted, seat, seat->tasks_run,
+                                          .scope = FJ_ANY_TASK});
     }
+    fj_pool_catch_up(seat);
     fj_credit_settle(worker);
 }
 
@@ -89,12 +91,6 @@ static void take_name(const struct fj_seat *seat)
     memcpy(mempcpy(name, seat->pool->name, strnlen(seat->pool->name, room)), rank,
            strlen(rank) + 1);
     fj_os_thread_set_name(name);
-}
-
-static void run_hook(struct fj_seat *seat, void (*hook)(int, void *))
-{
-    if (hook)
-        hook((int)seat->rank, seat->pool->options.context);
 }
 
 static void terminate_if_last(struct fj_pool *pool)
@@ -112,15 +108,19 @@ static void *serve(void *argument)
     fj_seat_occupy(seat);
     fj_self->cpu_share = FJ_MAX(pool->cpus / (unsigned)pool->options.threads, 1);
     take_name(seat);
-    run_hook(seat, pool->options.on_start);
-    fj_base_end(seat);
+    if (pool->options.on_start) {
+        pool->options.on_start((int)seat->rank, pool->options.context);
+        fj_base_end(seat);
+        fj_pool_task_ended(seat);
+    }
     while (!is_dismissed(seat)) {
         work(seat);
         fj_wait(&seat->worker, &(struct fj_wait){is_called_back, seat, .scope = FJ_NO_TASK});
     }
     /* The pool runs nothing more, so the last hook's forks go to the common pool. */
     fj_self->worker[FJ_POOLS] = NULL;
-    run_hook(seat, pool->options.on_exit);
+    if (pool->options.on_exit)
+        pool->options.on_exit((int)seat->rank, pool->options.context);
     fj_lock_take(&pool->lock);
     pool->live--;
     terminate_if_last(pool);
@@ -132,8 +132,12 @@ static int hire(struct fj_pool *pool)
 {
     struct fj_seat *seat = fj_seat_take(pool, FJ_STAFF);
     seat->rank = pool->started;
+    /* The first hook counts as a task, so that the pool is still there for what it spawns. */
+    unsigned hooks = pool->options.on_start != NULL;
+    fj_add(&seat->accepted, hooks, seq_cst);
     int error = fj_os_thread_start(&seat->thread, pool->options.stack_size, serve, seat);
     if (error) {
+        fj_add(&seat->ended, hooks, seq_cst);
         seat->next = NULL;
         pool->vacant[FJ_STAFF] = seat;
         return error;
@@ -177,7 +181,7 @@ int fj_staff_adjust(struct fj_pool *pool)
 int fj_staff_in_full_slowly(struct fj_pool *pool)
 {
     fj_lock_take(&pool->lock);
-    /* UNSTAFFED goes only once there is a thread, so that each submitter learns of a failure. */
+    /* The state is 0 only once there is a thread, so that each submitter learns of a failure. */
     fj_store(&pool->state, pool->started ? 0 : FJ_POOL_ONE_RESTING, seq_cst);
     int error = pool->started ? 0 : hire(pool);
     if (!error) {
@@ -217,7 +221,7 @@ void fj_blocking_begin(void)
     seat->call->blocking++;
     /* A guest that has no part in the pool's work leaves no gap in it. */
     if (seat->blocking++ == 0 && seat->pool->generation == fj_generation &&
-        (fj_seat_works_for(seat, seat->pool) || seat->base.unjoined))
+        fj_seat_is_engaged(seat))
         set_replaced(seat, true);
 }
 

@@ -20,8 +20,7 @@ static inline void fj_submission_post(struct fj_seat *outbox, void (*fn)(void *)
 /* FN's first step. */
 static inline struct fj_seat *fj_submission_begin(void)
 {
-    struct fj_seat *seat = fj_running_seat();
-    seat->tasks_run++;
+    struct fj_seat *seat = fj_pool_task_begins(true);
     fj_tally(&seat->submissions, -1);
     return seat;
 }

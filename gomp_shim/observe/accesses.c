@@ -1,0 +1,192 @@
+#include "gomp_shim/observe/accesses.h"
+
+#include "gomp_shim/depend.h"
+#include "libfj/fail.h"
+
+#include <search.h>
+#include <stdlib.h>
+
+/* The end of one writer of an address, or of a set of tasks that may use it together. */
+struct link {
+    struct shim_junction junction;
+    _Atomic uint64_t references;
+    fj_lock lock;            /* guards `last` */
+    struct shim_moment last; /* when the last of them ended */
+};
+
+struct shim_tie {
+    struct link *link;
+    bool signals;
+};
+
+struct usage {
+    const void *address;
+    enum fj_access_kind kind;
+    struct link *newest, *before; /* the newest set, and what it follows */
+};
+
+struct shim_accesses {
+    void *tree;              /* of entries */
+    struct link *everything; /* the newest write to all memory */
+};
+
+static struct link *hold(struct link *link)
+{
+    if (link)
+        fj_add(&link->references, 1, relaxed);
+    return link;
+}
+
+static struct link *new_link(void)
+{
+    return fj_allocate_zeroed(1, sizeof(struct link));
+}
+
+static void release(struct link *link)
+{
+    if (link && fj_sub(&link->references, 1, acq_rel) == 1)
+        free(link);
+}
+
+static void add_tie(struct shim_ties *ties, struct link *link, bool signals)
+{
+    if (!link)
+        return;
+    if ((ties->count & (ties->count - 1)) == 0)
+        ties->tie = fj_reallocate(ties->tie, 2 * ties->count, sizeof *ties->tie);
+    ties->tie[ties->count++] = (struct shim_tie){hold(link), signals};
+}
+
+static int compare(const void *a, const void *b)
+{
+    uintptr_t left = (uintptr_t)((const struct usage *)a)->address;
+    uintptr_t right = (uintptr_t)((const struct usage *)b)->address;
+    return (left > right) - (left < right);
+}
+
+static void free_entry(void *item)
+{
+    struct usage *entry = item;
+    release(entry->newest);
+    release(entry->before);
+    free(entry);
+}
+
+static struct usage *entry_for(struct shim_accesses *table, const void *address)
+{
+    struct usage key = {.address = address, .kind = FJ_WRITE};
+    struct usage **slot = tsearch(&key, &table->tree, compare);
+    if (!slot)
+        fj_fatal("out of memory: cannot record a dependence");
+    if (*slot == &key) {
+        key.newest = hold(table->everything);
+        *slot = fj_allocate(sizeof key);
+        **slot = key;
+    }
+    return *slot;
+}
+
+static void write_all(struct shim_accesses *table, struct shim_ties *ties)
+{
+    while (table->tree) {
+        struct usage *entry = *(struct usage **)table->tree;
+        add_tie(ties, entry->newest, false);
+        tdelete(entry, &table->tree, compare);
+        free_entry(entry);
+    }
+    add_tie(ties, table->everything, false);
+    release(table->everything);
+    add_tie(ties, table->everything = hold(new_link()), true);
+}
+
+struct declaration {
+    struct shim_accesses *table;
+    struct shim_ties *ties;
+};
+
+static void declare(void *visitor, const void *address, enum fj_access_kind kind)
+{
+    const struct declaration *declaration = visitor;
+    if (kind == FJ_WRITE_ALL) {
+        write_all(declaration->table, declaration->ties);
+        return;
+    }
+    struct usage *entry = entry_for(declaration->table, address);
+    if (kind == FJ_WRITE || kind != entry->kind) {
+        release(entry->before);
+        *entry = (struct usage){address, kind, hold(new_link()), entry->newest};
+    }
+    add_tie(declaration->ties, entry->before, false);
+    add_tie(declaration->ties, entry->newest, true);
+}
+
+void shim_ties_declare(struct shim_ties *ties, struct shim_record *parent, void **depend)
+{
+    if (!shim_observed_by(SHIM_TRACE | SHIM_PROFILE | SHIM_SANITIZER))
+        return;
+    if (!parent->accesses)
+        parent->accesses = fj_allocate_zeroed(1, sizeof *parent->accesses);
+    shim_depend_each(depend, declare, &(struct declaration){parent->accesses, ties});
+}
+
+void shim_ties_join(struct shim_ties *before, struct shim_ties *after)
+{
+    if (!shim_observed_by(SHIM_PROFILE | SHIM_SANITIZER))
+        return;
+    struct link *link = new_link();
+    add_tie(before, link, true);
+    add_tie(after, link, false);
+}
+
+static struct shim_moment last_end(struct link *link)
+{
+    fj_lock_take(&link->lock);
+    struct shim_moment last = link->last;
+    fj_lock_release(&link->lock);
+    return last;
+}
+
+void shim_ties_await(const struct shim_ties *ties, struct shim_record *record, bool arrows)
+{
+    for (const struct shim_tie *tie = ties->tie; tie != ties->tie + ties->count; tie++) {
+        if (tie->signals)
+            continue;
+        shim_await(&tie->link->junction, record);
+        if (arrows && shim_observed_by(SHIM_TRACE))
+            shim_trace_arrow(shim_track(), SHIM_DEPENDENCE_ARROW, last_end(tie->link));
+    }
+}
+
+void shim_ties_signal(const struct shim_ties *ties, uint64_t span)
+{
+    const struct shim_track *track = shim_track();
+    for (const struct shim_tie *tie = ties->tie; tie != ties->tie + ties->count; tie++) {
+        struct link *link = tie->link;
+        if (!tie->signals)
+            continue;
+        shim_signal(&link->junction, span);
+        if (track && shim_observed_by(SHIM_TRACE)) {
+            fj_lock_take(&link->lock);
+            if (track->now > link->last.time)
+                link->last = (struct shim_moment){track->now, track->number};
+            fj_lock_release(&link->lock);
+        }
+    }
+}
+
+void shim_ties_release(const struct shim_ties *ties)
+{
+    for (size_t i = 0; i < ties->count; i++)
+        release(ties->tie[i].link);
+    free(ties->tie);
+}
+
+void shim_accesses_forget(struct shim_record *record)
+{
+    if (!record->accesses)
+        return;
+    tdestroy(record->accesses->tree, free_entry);
+    release(record->accesses->everything);
+    free(record->accesses);
+    record->accesses = NULL;
+}

@@ -10,9 +10,7 @@
 enum {
     OTHER_DEVICES = 0,
     HOST = OTHER_DEVICES, /* the host is numbered after the devices */
-    INITIAL_DEVICE = -1,  /* these three are omp_initial_device and its kin */
-    INVALID_DEVICE = -4,
-    DEFAULT_DEVICE = -5,
+    INITIAL_DEVICE = -1,  /* omp_initial_device */
 };
 
 /* In a construct, -1 stands for a missing clause, and -2 for if(false) or omp_initial_device. */
@@ -22,7 +20,7 @@ static const char host_uid[] = "OMP_INITIAL_DEVICE";
 
 static int resolved(int device)
 {
-    return device == DEFAULT_DEVICE ? shim_member_icvs(shim_member())->default_device : device;
+    return device == SHIM_DEFAULT_DEVICE ? shim_member_icvs(shim_member())->default_device : device;
 }
 
 static bool names_host(int device)
@@ -34,7 +32,7 @@ static FJ_NOINLINE void check_absent(int device)
 {
     if (shim_settings()->offload == SHIM_OFFLOAD_MANDATORY)
         fj_fatal("OMP_TARGET_OFFLOAD is mandatory, but libfj runs everything on the host");
-    if (device == INVALID_DEVICE)
+    if (device == SHIM_INVALID_DEVICE)
         fj_fatal("omp_invalid_device was given as a device number");
 }
 
@@ -50,7 +48,7 @@ bool shim_is_host(int device)
 void shim_check_device_clause(int clause)
 {
     if (clause != HOST_CLAUSE)
-        shim_is_host(clause == NO_CLAUSE ? DEFAULT_DEVICE : clause);
+        shim_is_host(clause == NO_CLAUSE ? SHIM_DEFAULT_DEVICE : clause);
 }
 
 int omp_get_num_devices(void)
@@ -80,5 +78,5 @@ const char *omp_get_uid_from_device(int device)
 
 int omp_get_device_from_uid(const char *uid)
 {
-    return uid && strcmp(uid, host_uid) == 0 ? INITIAL_DEVICE : INVALID_DEVICE;
+    return uid && strcmp(uid, host_uid) == 0 ? INITIAL_DEVICE : SHIM_INVALID_DEVICE;
 }

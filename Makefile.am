@@ -24,7 +24,7 @@ dist_man_MANS =
 dist_doc_DATA =
 TESTS =
 BUILT_SOURCES =
-EXTRA_DIST =
+EXTRA_DIST = quickstart
 CLEANFILES = $(EXTRA_PROGRAMS)
 
 lib_LTLIBRARIES = libfj.la
@@ -45,6 +45,7 @@ include gomp_shim/device/local.mk
 include gomp_shim/observe/local.mk
 include gomp_shim/abi/local.mk
 include tools/local.mk
+include packaging/local.mk
 include tests/local.mk
 include tests/settings/local.mk
 include tests/device/local.mk

@@ -173,35 +173,48 @@ static struct output_verdict differs_at(const struct baseline *baseline, struct 
                                    line_at(lines, index)};
 }
 
+/* Whether LINE fits the runs' lines at INDEX. Sets *CHECKED if they have anything in common. */
+static bool fits(const struct baseline *baseline, ptrdiff_t index, struct text line, bool *checked)
+{
+    if (!is_steady(baseline->runs, baseline->count, index))
+        return line.start && has_steady_words(baseline, index, line, checked);
+    *checked = true;
+    return same_text(line, line_at(baseline->runs[0], index));
+}
+
 static struct output_verdict judge_every_line(const struct baseline *baseline, struct lines lines)
 {
     bool checked = false, varies = baseline->any_order;
     for (ptrdiff_t i = 0; i < (ptrdiff_t)FJ_MAX(lines.count, baseline->runs[0].count); i++) {
-        struct text line = line_at(lines, i);
-        bool steady = is_steady(baseline->runs, baseline->count, i);
-        if (steady ? !same_text(line, line_at(baseline->runs[0], i))
-                   : !line.start || !has_steady_words(baseline, i, line, &checked))
+        if (!fits(baseline, i, line_at(lines, i), &checked))
             return differs_at(baseline, lines, i);
-        checked |= steady;
-        varies |= !steady;
+        varies |= !is_steady(baseline->runs, baseline->count, i);
     }
-    return (struct output_verdict){.likeness = !varies   ? OUTPUT_SAME
-                                               : checked ? OUTPUT_VARIES
-                                                         : OUTPUT_UNCHECKED};
+    if (!varies)
+        return (struct output_verdict){.likeness = OUTPUT_SAME};
+    return (struct output_verdict){.likeness = checked ? OUTPUT_VARIES : OUTPUT_UNCHECKED};
 }
 
-/* The runs differ in length, so each walk stops by the end of the shortest. The last line that
- * they share may be a repeat whose count varies, so the walks also stop at a repeat. */
+/* Whether the runs' lines at INDEX have anything in common. */
+static bool is_shared(const struct baseline *baseline, ptrdiff_t index)
+{
+    bool shared = false;
+    for (int run = 0; run < baseline->count; run++)
+        if (!line_at(baseline->runs[run], index).start)
+            return false;
+    return fits(baseline, index, line_at(baseline->runs[0], index), &shared) && shared;
+}
+
+/* Walks in from each end, as far as the runs are alike. A line that repeats ends the walk too,
+ * since a faster runtime may print fewer of it than libgomp ever did. */
 static struct output_verdict judge_both_ends(const struct baseline *baseline, struct lines lines)
 {
-    const struct lines *runs = baseline->runs;
     bool checked = false;
     for (int step = 1; step >= -1; step -= 2)
-        for (ptrdiff_t i = FJ_MIN(step, 0); is_steady(runs, baseline->count, i); i += step) {
-            if (!same_text(line_at(lines, i), line_at(runs[0], i)))
+        for (ptrdiff_t i = FJ_MIN(step, 0); is_shared(baseline, i); i += step) {
+            if (!fits(baseline, i, line_at(lines, i), &checked))
                 return differs_at(baseline, lines, i);
-            checked = true;
-            if (same_text(line_at(runs[0], i), line_at(runs[0], i + step)))
+            if (same_text(line_at(baseline->runs[0], i), line_at(baseline->runs[0], i + step)))
                 break;
         }
     return (struct output_verdict){.likeness = checked ? OUTPUT_VARIES : OUTPUT_UNCHECKED};

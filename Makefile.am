@@ -6,6 +6,7 @@ WARNINGS = -Wall -Wextra $(WERROR)
 AM_CFLAGS = -std=gnu11 $(WARNINGS) -pthread
 AM_CXXFLAGS = -std=gnu++17 $(WARNINGS) -pthread
 AM_FCFLAGS = $(WARNINGS)
+ARFLAGS = cr
 
 # $(call relative,FROM,TO): installed files find each other so, and the tree can be moved.
 relative = $(shell realpath -m -s --relative-to='$1' '$2')

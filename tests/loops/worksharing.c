@@ -20,7 +20,7 @@ TEST_ALONE(runtime_schedule_follows_the_environment, "OMP_SCHEDULE=static,2")
         CHECK_EQ(omp_get_thread_num(), i / 2 % 3);
 }
 
-TEST_TEAMS(dynamic_chunks_rise_from_one_counter)
+TEST_TEAMS_ALONE(dynamic_chunks_rise_from_one_counter, "")
 {
     int arrived = 0, runs = 0;
 #pragma omp parallel reduction(+ : runs)

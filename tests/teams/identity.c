@@ -1,4 +1,5 @@
 /* A team's members are lasting OS threads, with their own state and stacks. */
+// test-flags: -Wl,--as-needed
 #include "tests/harness/helpers.h"
 
 #include <fenv.h>

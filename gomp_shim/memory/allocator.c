@@ -25,8 +25,6 @@
         NULL, 0 \
     }
 
-enum { LOWEST_ADDRESS = 4096 };
-
 const struct shim_word shim_predefined_allocators[] = {
     NAMED(omp_default_mem_alloc),
     NAMED(omp_large_cap_mem_alloc),
@@ -71,13 +69,11 @@ static const struct shim_word *const key_words[] = {
                                                      VALUE(blocked), VALUE(interleaved), END},
 };
 
-struct shim_allocator *shim_allocator_of(uintptr_t handle)
+struct shim_allocator *shim_predefined_allocator(uintptr_t handle)
 {
-    static struct shim_allocator heap = {1, SHIM_NO_POOL, .fallback = omp_null_allocator};
+    static struct shim_allocator heap = {1, SHIM_NO_POOL, .ordinary = true};
     static struct shim_allocator pinned = {1, SHIM_NO_POOL, .fallback = omp_default_mem_alloc,
                                            .pinned = true};
-    if (handle >= LOWEST_ADDRESS)
-        return (struct shim_allocator *)handle;
     if (handle == SHIM_PINNED_ALLOCATOR)
         return &pinned;
     /* With no device, the managed allocator always falls back to the heap. */
@@ -126,6 +122,8 @@ static uintptr_t make_allocator(uintptr_t space, const struct traits *traits)
         .pinned = traits->of[omp_atk_pinned] == omp_atv_true,
         .needs_device = space == SHIM_MANAGED_SPACE,
     };
+    allocator->ordinary =
+        !allocator->needs_device && !allocator->pinned && allocator->pool_size == SHIM_NO_POOL;
     return (uintptr_t)allocator;
 }
 
@@ -143,7 +141,7 @@ omp_allocator_handle_t omp_init_allocator(omp_memspace_handle_t space, int count
 
 void omp_destroy_allocator(omp_allocator_handle_t handle)
 {
-    if ((uintptr_t)handle >= LOWEST_ADDRESS)
+    if ((uintptr_t)handle >= SHIM_LOWEST_ADDRESS)
         free(shim_allocator_of(handle));
 }
 

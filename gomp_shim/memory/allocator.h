@@ -18,10 +18,19 @@ struct shim_allocator {
     bool aborts;        /* on failure */
     bool pinned;
     bool needs_device; /* so it always fails */
+    bool ordinary;     /* needs no device, no pool and no pinning */
 };
 
+enum { SHIM_LOWEST_ADDRESS = 4096 };
+
+struct shim_allocator *shim_predefined_allocator(uintptr_t handle);
+
 /* HANDLE is not omp_null_allocator. */
-struct shim_allocator *shim_allocator_of(uintptr_t handle);
+static inline struct shim_allocator *shim_allocator_of(uintptr_t handle)
+{
+    return handle >= SHIM_LOWEST_ADDRESS ? (struct shim_allocator *)handle
+                                         : shim_predefined_allocator(handle);
+}
 
 extern const struct shim_word shim_predefined_allocators[];
 

@@ -26,12 +26,7 @@ struct extension {
     size_t charge;      /* against the allocator's pool */
 };
 
-struct request {
-    size_t size;
-    size_t alignment;
-    bool zeroed;
-    struct header *replaced; /* by omp_realloc, whose charge the new block may take over */
-};
+#define OVERHEAD (sizeof(struct extension) + sizeof(struct header))
 
 static struct header *header_of(void *memory)
 {
@@ -56,19 +51,28 @@ static void *from_heap(size_t size, bool zeroed)
     return zeroed ? calloc(1, size) : malloc(size);
 }
 
-static bool makes_plain_blocks(const struct shim_allocator *allocator)
+static void *extend(void *base, size_t alignment, size_t size, uintptr_t handle)
 {
-    return allocator->alignment <= HEAP_ALIGNMENT && allocator->pool_size == SHIM_NO_POOL &&
-           !allocator->pinned && !allocator->needs_device;
+    if (FJ_UNLIKELY(!base))
+        return NULL;
+    uintptr_t address = (uintptr_t)base;
+    struct header *header =
+        header_of((char *)base + (fj_round_up(address + OVERHEAD, alignment) - address));
+    *extension_of(header) = (struct extension){.base = base};
+    return label(header, size | EXTENDED, handle);
 }
 
-/* libgomp counts its own header and padding, and a pool here runs out when it would there. */
-static size_t pool_charge(const struct shim_allocator *allocator, const struct request *request)
+static size_t extended_size(size_t alignment, size_t size)
 {
-    if (allocator->pool_size == SHIM_NO_POOL)
-        return 0;
-    size_t alignment = FJ_MAX(request->alignment, allocator->alignment);
-    return request->size + 3 * sizeof(void *) + FJ_MAX(alignment, sizeof(void *));
+    return size + OVERHEAD + (alignment - HEAP_ALIGNMENT);
+}
+
+/* Nothing but the alignment sets this block apart. */
+FJ_INLINE void *allocate_ordinary(uintptr_t handle, size_t alignment, size_t size, bool zeroed)
+{
+    if (alignment <= HEAP_ALIGNMENT)
+        return label(from_heap(sizeof(struct header) + size, zeroed), size, handle);
+    return extend(from_heap(extended_size(alignment, size), zeroed), alignment, size, handle);
 }
 
 static bool charge_pool(struct shim_allocator *allocator, size_t charge, size_t refund)
@@ -89,35 +93,39 @@ static void release_base(const struct extension *extension)
         free(extension->base);
 }
 
-static void *allocate_extended(uintptr_t handle, const struct request *request, size_t alignment)
+/* libgomp counts its own header and padding, and a pool here runs out when it would there. */
+static size_t pool_charge(const struct shim_allocator *allocator, size_t alignment, size_t size)
+{
+    if (allocator->pool_size == SHIM_NO_POOL)
+        return 0;
+    alignment = FJ_MAX(alignment, allocator->alignment);
+    return size + 3 * sizeof(void *) + FJ_MAX(alignment, sizeof(void *));
+}
+
+/* A block takes over the charge of the one that it REPLACED in the same pool. */
+FJ_INLINE void *allocate_special(uintptr_t handle, size_t alignment, size_t size, bool zeroed,
+                                 size_t charge, struct header *replaced)
 {
     struct shim_allocator *allocator = shim_allocator_of(handle);
-    size_t overhead = sizeof(struct extension) + sizeof(struct header);
-    size_t total = request->size + overhead + (alignment - HEAP_ALIGNMENT);
-    struct extension extension = {.pinned_size = allocator->pinned ? total : 0,
-                                  .charge = pool_charge(allocator, request)};
-    if (allocator->needs_device || extension.charge > allocator->pool_size)
+    if (allocator->needs_device || charge > allocator->pool_size)
         return NULL;
-    extension.base =
-        allocator->pinned ? fj_os_map_pinned(total) : from_heap(total, request->zeroed);
-    if (!extension.base)
+    size_t total = extended_size(alignment, size);
+    void *base = allocator->pinned ? fj_os_map_pinned(total) : from_heap(total, zeroed);
+    void *memory = extend(base, alignment, size, handle);
+    if (!memory)
         return NULL;
-    if (extension.charge) {
-        struct extension none = {0};
-        struct header *replaced = request->replaced;
-        bool same_pool = replaced && replaced->allocator == handle;
-        struct extension *refunded = same_pool ? extension_of(replaced) : &none;
-        if (!charge_pool(allocator, extension.charge, refunded->charge)) {
-            release_base(&extension);
-            return NULL;
-        }
-        refunded->charge = 0;
+    struct extension *extension = extension_of(header_of(memory));
+    extension->pinned_size = allocator->pinned ? total : 0;
+    extension->charge = charge;
+    bool takes_over = charge && replaced && replaced->allocator == handle;
+    if (charge &&
+        !charge_pool(allocator, charge, takes_over ? extension_of(replaced)->charge : 0)) {
+        release_base(extension);
+        return NULL;
     }
-    uintptr_t base = (uintptr_t)extension.base;
-    struct header *header =
-        header_of((char *)extension.base + (fj_round_up(base + overhead, alignment) - base));
-    *extension_of(header) = extension;
-    return label(header, request->size | EXTENDED, handle);
+    if (takes_over)
+        extension_of(replaced)->charge = 0;
+    return memory;
 }
 
 static _Noreturn void out_of_memory(size_t size)
@@ -126,26 +134,25 @@ static _Noreturn void out_of_memory(size_t size)
 }
 
 /* Tries HANDLE and then its fallbacks, which keep the alignment that it promised. */
-static FJ_NOINLINE void *allocate_with_traits(uintptr_t handle, struct request request)
+static FJ_NOINLINE void *allocate_in_turn(uintptr_t handle, size_t least_alignment, size_t size,
+                                          bool zeroed, struct header *replaced)
 {
-    if (request.size == 0 || (request.alignment & (request.alignment - 1)))
-        return NULL;
-    size_t alignment = FJ_MAX(request.alignment, HEAP_ALIGNMENT);
-    while (handle != omp_null_allocator) {
+    size_t alignment = FJ_MAX(least_alignment, HEAP_ALIGNMENT);
+    while (size && handle != omp_null_allocator) {
         const struct shim_allocator *allocator = shim_allocator_of(handle);
         alignment = FJ_MAX(alignment, allocator->alignment);
         void *memory;
-        if (request.size > MOST_BYTES || alignment > MOST_BYTES)
+        if (size > MOST_BYTES || alignment > MOST_BYTES || (alignment & (alignment - 1)))
             memory = NULL;
-        else if (alignment > HEAP_ALIGNMENT || !makes_plain_blocks(allocator))
-            memory = allocate_extended(handle, &request, alignment);
+        else if (allocator->ordinary)
+            memory = allocate_ordinary(handle, alignment, size, zeroed);
         else
-            memory = label(from_heap(sizeof(struct header) + request.size, request.zeroed),
-                           request.size, handle);
+            memory = allocate_special(handle, alignment, size, zeroed,
+                                      pool_charge(allocator, least_alignment, size), replaced);
         if (memory)
             return memory;
         if (allocator->aborts)
-            out_of_memory(request.size);
+            out_of_memory(size);
         handle = allocator->fallback;
     }
     return NULL;
@@ -156,13 +163,13 @@ FJ_INLINE void *allocate(uintptr_t handle, size_t alignment, size_t size, bool z
     if (handle == omp_null_allocator)
         handle = shim_icvs()->allocator;
     /* The standard's predefined allocators are all the heap, with nothing to fall back on. */
-    if (FJ_LIKELY(handle <= omp_thread_mem_alloc && alignment <= HEAP_ALIGNMENT &&
-                  size - 1 < MOST_BYTES))
-        return label(from_heap(sizeof(struct header) + size, zeroed), size, omp_default_mem_alloc);
-    return allocate_with_traits(handle, (struct request){size, alignment, zeroed, NULL});
+    if (FJ_LIKELY(handle <= omp_thread_mem_alloc && size - 1 < MOST_BYTES &&
+                  alignment <= MOST_BYTES && !(alignment & (alignment - 1))))
+        return allocate_ordinary(omp_default_mem_alloc, alignment, size, zeroed);
+    return allocate_in_turn(handle, alignment, size, zeroed, NULL);
 }
 
-static FJ_NOINLINE void release_extended(struct header *header)
+static void release_extended(struct header *header)
 {
     const struct extension *extension = extension_of(header);
     if (extension->charge)
@@ -215,13 +222,14 @@ void *omp_realloc(void *memory, size_t size, omp_allocator_handle_t allocator,
     }
     struct header *old = header_of(memory);
     uintptr_t handle = allocator == omp_null_allocator ? old->allocator : allocator;
-    if (!(old->size & EXTENDED) && size <= MOST_BYTES &&
-        makes_plain_blocks(shim_allocator_of(handle))) {
+    const struct shim_allocator *traits = shim_allocator_of(handle);
+    if (!(old->size & EXTENDED) && size <= MOST_BYTES && traits->ordinary &&
+        traits->alignment <= HEAP_ALIGNMENT) {
         struct header *resized = realloc(old, sizeof *old + size);
         if (resized)
             return label(resized, size, handle);
     }
-    void *moved = allocate_with_traits(handle, (struct request){size, 1, false, old});
+    void *moved = allocate_in_turn(handle, 1, size, false, old);
     if (moved) {
         memcpy(moved, memory, FJ_MIN(size, old->size & ~EXTENDED));
         release(memory);

@@ -11,8 +11,9 @@
 struct group {
     const char *root;
     const char *mount;
-    char *path;   /* from the top of the hierarchy, until MOUNT is known; then from there */
-    bool unified; /* cgroup v2 */
+    char *path;     /* from the top of the hierarchy, until MOUNT is known; then from there */
+    bool unified;   /* cgroup v2 */
+    bool has_files; /* some file was found in it */
 };
 
 static bool names_cpu_controller(char *list)
@@ -102,16 +103,17 @@ static void find_mount(char *lines, struct group *group)
 }
 
 /* The file's first two numbers. What is missing or is no number, such as "max", is 0. */
-static void read_numbers(const struct group *group, const char *name, long long numbers[2])
+static void read_numbers(struct group *group, const char *name, long long numbers[2])
 {
     char *text = fj_os_read_file("%s%s%s/%s", group->root, group->mount, group->path, name);
+    group->has_files |= text != NULL;
     char *at = text;
     for (int i = 0; i < 2; i++)
         numbers[i] = text ? strtoll(at, &at, 10) : 0;
     free(text);
 }
 
-static unsigned own_quota(const struct group *group)
+static unsigned own_quota(struct group *group)
 {
     long long numbers[2];
     read_numbers(group, group->unified ? "cpu.max" : "cpu.cfs_quota_us", numbers);
@@ -126,22 +128,18 @@ static unsigned own_quota(const struct group *group)
     return (unsigned)FJ_MIN((quota - 1) / period + 1, UINT_MAX);
 }
 
-static unsigned least_quota(struct group *group)
-{
-    unsigned least = own_quota(group);
-    for (char *slash; (slash = strrchr(group->path, '/'));) {
-        *slash = '\0';
-        unsigned quota = own_quota(group);
-        least = FJ_MIN(least, quota);
-    }
-    return least;
-}
-
-/* Parsing mountinfo is slow on a machine with many mounts, and seldom needed. */
-static bool is_in_usual_mount(struct group *group)
+/* Finds GROUP's mount and returns its own quota. Parsing mountinfo is slow where there are many
+ * mounts, so the usual one is tried first. GROUP may then point into *MOUNTS. */
+static unsigned locate_and_read(struct group *group, char **mounts)
 {
     group->mount = group->unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/cpu";
-    return fj_os_exists("%s%s%s/cgroup.procs", group->root, group->mount, group->path);
+    unsigned quota = own_quota(group);
+    if (group->has_files ||
+        fj_os_exists("%s%s%s/cgroup.procs", group->root, group->mount, group->path))
+        return quota;
+    *mounts = fj_os_read_table("%s/proc/self/mountinfo", group->root);
+    find_mount(*mounts, group);
+    return group->path ? own_quota(group) : UINT_MAX;
 }
 
 unsigned fj_cgroup_quota(const char *root)
@@ -150,12 +148,13 @@ unsigned fj_cgroup_quota(const char *root)
     char *groups = fj_os_read_file("%s/proc/self/cgroup", root);
     char *mounts = NULL;
     find_group(groups, &group);
-    if (group.path && !is_in_usual_mount(&group)) {
-        mounts = fj_os_read_table("%s/proc/self/mountinfo", root);
-        find_mount(mounts, &group);
+    unsigned least = group.path ? locate_and_read(&group, &mounts) : UINT_MAX;
+    for (char *slash; group.path && (slash = strrchr(group.path, '/'));) {
+        *slash = '\0';
+        unsigned quota = own_quota(&group);
+        least = FJ_MIN(least, quota);
     }
-    unsigned quota = group.path ? least_quota(&group) : UINT_MAX;
     free(mounts);
     free(groups);
-    return quota;
+    return least;
 }

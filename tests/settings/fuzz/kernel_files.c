@@ -1,5 +1,6 @@
 /* Whatever /proc and /sys hold, there is a usable quota, and each processor is in one unit.
- * The input is the text of each file that is read, in turn, with | between them. */
+ * The input is the text of each file that is read, in turn, with | between them. Empty is missing.
+ */
 #include "libfj/machine/cgroup.h"
 #include "libfj/machine/topology.h"
 #include "libfj/os/machine.h"
@@ -9,7 +10,8 @@ static char *files;
 
 static char *next_file(void)
 {
-    return files ? strdup(strsep(&files, "|")) : NULL;
+    char *text = strsep(&files, "|");
+    return text && *text ? strdup(text) : NULL;
 }
 
 char *fj_os_read_file(FJ_UNUSED const char *format, ...)

@@ -8,7 +8,7 @@ FILTER_ALIAS = lib/libfj/libgomp-fj.so.1
 noinst_DATA += $(LIBFJ)
 CLEANFILES += $(LIBFJ) $(LIBFJ).1 $(FILTER) $(FILTER_ALIAS) gomp_shim/abi/placeholders.c
 
-$(LIBFJ): libfj.la
+$(LIBFJ): | libfj.la
 	$(AM_V_GEN)$(MKDIR_P) lib && $(LN_S) -f ../.libs/libfj.so.1 $@.1 && $(LN_S) -f libfj.so.1 $@
 
 # The filter has libgomp's name and versions, and sends every lookup to libfj.so.1. It is linked

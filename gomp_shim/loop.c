@@ -32,7 +32,7 @@ static void fill_share(struct shim_member *member, struct shim_share *share,
     unsigned size = shim_team_size(member->team);
     share->loop = *loop;
     resolve_schedule(member, &share->loop);
-    share->loop.has_extras = extras->reductions || extras->memory || extras->depth;
+    share->loop.has_extras = extras->memory || extras->depth;
     if (loop->ordered)
         fj_store(&share->turn, 0, relaxed);
     if (extras->reductions)
@@ -60,12 +60,13 @@ void shim_loop_enter(struct shim_member *member, const struct shim_loop *loop,
     else
         state->chunks = chunk == 1 ? count : (count - 1) / chunk + 1;
     state->next_chunk = member->worker.index;
-    state->from = state->to = state->ordered_left = state->seen_progress = 0;
+    state->from = state->to = state->seen_progress = 0;
+    state->owes_turn = false;
     state->doacross = extras->depth ? share->doacross : NULL;
     if (extras->memory)
         *extras->memory = share->memory;
     if (extras->reductions)
-        shim_reductions_join_workshare(member, extras->reductions, share->reduction_copies);
+        shim_reductions_join_workshare(member, extras->reductions, share->reduction_copies, first);
     bool may_batch = state->loop.schedule == SHIM_DYNAMIC && !loop->ordered && !extras->depth;
     shim_batch_begin(member, may_batch ? extras->site : NULL);
     SHIM_OBSERVE(loop(member, loop, extras));
@@ -121,8 +122,8 @@ static bool advance_guided(struct shim_loop_state *state, unsigned size)
 bool shim_loop_advance(struct shim_member *member)
 {
     struct shim_loop_state *state = &member->loop;
-    if (FJ_UNLIKELY(state->ordered_left))
-        shim_ordered_skip(member);
+    if (FJ_UNLIKELY(state->owes_turn))
+        shim_ordered_pass_turn(member);
     bool more = state->to < state->loop.count;
     if (more && state->loop.schedule == SHIM_DYNAMIC)
         more = advance_dynamic(member, state);
@@ -132,8 +133,7 @@ bool shim_loop_advance(struct shim_member *member)
         more = advance_static(state, shim_team_size(member->team));
     SHIM_OBSERVE(iterations(member, more));
     if (more) {
-        if (FJ_UNLIKELY(state->loop.ordered))
-            state->ordered_left = state->to - state->from;
+        state->owes_turn = state->loop.ordered;
         return true;
     }
     if (state->batching.site)

@@ -88,10 +88,10 @@ struct shim_batching {
 struct shim_loop_state {
     struct shim_loop loop;
     struct shim_share *share;
-    uint64_t from, to;     /* its current iterations */
-    uint64_t chunks;       /* in the whole loop */
-    uint64_t next_chunk;   /* static: the next that is its own */
-    uint64_t ordered_left; /* how many of the current iterations have not passed `ordered` */
+    uint64_t from, to;   /* its current iterations */
+    uint64_t chunks;     /* in the whole loop */
+    uint64_t next_chunk; /* static: the next that is its own */
+    bool owes_turn;      /* it has a chunk of an ordered loop */
     struct shim_doacross *doacross;
     uint64_t seen_iteration, seen_progress; /* at its last doacross wait */
     struct shim_batching batching;

@@ -6,28 +6,31 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
+static void await_turn(struct shim_member *member)
+{
+    shim_share_await(member, &member->loop.share->turn, member->loop.from);
+}
+
 void GOMP_ordered_start(void)
 {
     struct shim_member *member = shim_member();
-    if (member->loop.ordered_left)
-        shim_share_await(member, &member->loop.share->turn, member->loop.from);
+    if (member->loop.owes_turn)
+        await_turn(member);
     SHIM_OBSERVE(ordered_begin());
 }
 
-/* An iteration has at most one ordered region, so the turn need not wait for the chunk's end. */
+/* The turn passes only at the end of a chunk. libgomp's does, so programs that enter several
+ * ordered regions in one iteration work there. */
 void GOMP_ordered_end(void)
 {
-    struct shim_member *member = shim_member();
     SHIM_OBSERVE(ordered_end());
-    if (member->loop.ordered_left && --member->loop.ordered_left == 0)
-        shim_share_announce(member, &member->loop.share->turn, member->loop.to);
 }
 
-void shim_ordered_skip(struct shim_member *member)
+void shim_ordered_pass_turn(struct shim_member *member)
 {
-    member->loop.ordered_left = 1;
-    GOMP_ordered_start();
-    GOMP_ordered_end();
+    await_turn(member);
+    shim_share_announce(member, &member->loop.share->turn, member->loop.to);
+    member->loop.owes_turn = false;
 }
 
 /* A lane is a run of outer iterations that one member does in order: all of its own in a static

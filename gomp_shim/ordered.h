@@ -4,8 +4,8 @@
 
 #include "gomp_shim/team.h"
 
-/* Passes the turn on, for a chunk in which some iteration had no ordered region. */
-void shim_ordered_skip(struct shim_member *member);
+/* At the end of a chunk of an ordered loop. */
+void shim_ordered_pass_turn(struct shim_member *member);
 
 /* LOOP, whose schedule is resolved, is the outermost of DEPTH loops with COUNTS iterations. */
 struct shim_doacross *shim_doacross_new(const struct shim_loop *loop, unsigned members,

@@ -72,6 +72,7 @@ static FJ_NOINLINE void reshape(struct shim_team *team)
     fj_crew_resize(&team->crew, team->size, team->size > team->region.cpus);
     fj_barrier_reset(&team->barrier, &team->crew, team->size);
     fj_barrier_reset(&team->gather, &team->crew, team->size - 1);
+    shim_reductions_free_abandoned(team);
 }
 
 void shim_region_start(struct shim_team *team, void (*fn)(void *), void *data)

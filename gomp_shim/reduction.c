@@ -63,21 +63,39 @@ void GOMP_taskgroup_reduction_unregister(uintptr_t *reductions)
 }
 
 void shim_reductions_join_workshare(struct shim_member *member, uintptr_t *registration,
-                                    void *copies)
+                                    void *copies, bool owns)
 {
-    register_in(shim_group_begin(member, false), registration, copies,
-                shim_team_size(member->team));
+    struct shim_group *group = shim_group_begin(member, false);
+    register_in(group, registration, copies, shim_team_size(member->team));
+    group->own_copies = owns ? copies : NULL;
 }
 
-/* In a cancelled region, others may still use the copies, so they stay until the share is reused.
- */
+struct shim_abandoned {
+    void *copies;
+    struct shim_abandoned *next;
+};
+
 void GOMP_workshare_task_reduction_unregister(bool cancelled)
 {
     struct shim_member *member = shim_member();
+    void *copies = shim_group_of(member)->own_copies;
     GOMP_taskgroup_end();
-    if (!cancelled && shim_barrier(member) && member->worker.index == 0) {
-        free(member->loop.share->reduction_copies);
-        member->loop.share->reduction_copies = NULL;
+    if (!cancelled && shim_barrier(member)) {
+        free(copies);
+    } else if (copies) { /* which the other members may still be using */
+        struct shim_abandoned *abandoned = fj_allocate(sizeof *abandoned);
+        abandoned->copies = copies;
+        abandoned->next = fj_swap(&member->team->abandoned, abandoned, relaxed);
+    }
+}
+
+void shim_reductions_free_abandoned(struct shim_team *team)
+{
+    for (struct shim_abandoned *item = fj_swap(&team->abandoned, NULL, relaxed), *next; item;
+         item = next) {
+        next = item->next;
+        free(item->copies);
+        free(item);
     }
 }
 

@@ -11,8 +11,12 @@ void *shim_reductions_allocate(const uintptr_t *registration, unsigned members);
 void shim_reductions_register(uintptr_t *registration, uintptr_t *outer, void *copies,
                               unsigned members);
 
-/* Opens a worksharing construct's group, with the COPIES that the whole team shares. */
+/* Opens a worksharing construct's group, with the COPIES that the whole team shares, and one
+ * member OWNS. */
 void shim_reductions_join_workshare(struct shim_member *member, uintptr_t *registration,
-                                    void *copies);
+                                    void *copies, bool owns);
+
+/* Between regions: frees the copies that cancelled constructs have left. */
+void shim_reductions_free_abandoned(struct shim_team *team);
 
 #endif

@@ -17,9 +17,8 @@
 static void drop_extras(struct shim_share *share)
 {
     free(share->memory);
-    free(share->reduction_copies);
     free(share->doacross);
-    share->memory = share->reduction_copies = share->doacross = NULL;
+    share->memory = share->doacross = NULL;
 }
 
 void shim_shares_destroy(struct shim_shares *shares)

@@ -13,11 +13,12 @@ struct shim_share {
     _Atomic uint64_t next; /* the first chunk (guided: iteration) that nobody has claimed */
     struct shim_loop loop;
 
-    /* Few constructs use this second line. The pointers are malloc's, or NULL. */
+    /* Few constructs use this second line. */
     _Alignas(64) _Atomic uint64_t turn; /* the first iteration that has not passed `ordered` */
     struct fj_topic topic;
-    void *memory, *reduction_copies;
-    struct shim_doacross *doacross;
+    void *reduction_copies;         /* the first member's */
+    void *memory;                   /* its own, or NULL */
+    struct shim_doacross *doacross; /* likewise */
 };
 
 struct shim_share_block {

@@ -25,40 +25,41 @@ void shim_call_on_copy(void (*fn)(void *), void *data, void (*copy)(void *, void
         free(own);
 }
 
-/* Returns the mode to restore, with leave_final. */
-static unsigned char enter_final(struct shim_member *member)
+void shim_call_as_final(struct shim_member *member, void (*fn)(void *), void *data)
 {
     unsigned char mode = member->mode;
+    bool was_final = member->in_final;
     member->mode |= SHIM_UNDEFERRED;
     member->in_final = true;
-    return mode;
-}
-
-static void leave_final(struct shim_member *member, unsigned char mode)
-{
+    fn(data);
     member->mode = mode;
-    member->in_final = false;
+    member->in_final = was_final;
 }
 
-static void run_at_once(struct shim_member *member, const struct shim_task *task)
+static void call_body(void *description)
 {
-    bool becomes_final = task->final && !member->in_final;
-    unsigned char mode = becomes_final ? enter_final(member) : 0;
-    uintptr_t outer = fj_at_once_begin(&member->worker);
+    const struct shim_task *task = description;
     if (task->copy)
         shim_call_on_copy(task->fn, task->data, task->copy, task->size, task->alignment);
     else
         task->fn(task->data);
+}
+
+static void run_at_once(struct shim_member *member, const struct shim_task *task)
+{
+    uintptr_t outer = fj_at_once_begin(&member->worker);
+    if (task->final)
+        shim_call_as_final(member, call_body, (void *)task);
+    else
+        call_body((void *)task);
     fj_at_once_end(&member->worker, outer);
-    if (becomes_final)
-        leave_final(member, mode);
 }
 
 /* Starts the data of a deferred task that needs more than a call of its function. */
 struct wrapper {
     void (*fn)(void *);
     void *data;
-    bool final, discardable, has_icvs;
+    bool final, detached, discardable, has_icvs;
     struct shim_icvs icvs;
 };
 
@@ -66,15 +67,17 @@ static void run_wrapped(void *data)
 {
     struct wrapper *wrapper = data;
     struct shim_member *member = shim_member_if_any();
-    if (wrapper->discardable && shim_task_cancelled())
+    if (wrapper->discardable && shim_task_cancelled()) {
+        if (wrapper->detached)
+            fj_node_waive_event(((struct fj_task *)data - 1)->node);
         return;
+    }
     if (wrapper->has_icvs)
         member->worker.context = &wrapper->icvs;
-    bool becomes_final = wrapper->final && !member->in_final;
-    unsigned char mode = becomes_final ? enter_final(member) : 0;
-    wrapper->fn(wrapper->data);
-    if (becomes_final)
-        leave_final(member, mode);
+    if (wrapper->final)
+        shim_call_as_final(member, wrapper->fn, wrapper->data);
+    else
+        wrapper->fn(wrapper->data);
 }
 
 /* Makes the queued form of TASK, and sets *DATA to where its data belongs. */
@@ -82,8 +85,8 @@ static struct fj_task *allocate(struct shim_member *member, const struct shim_ta
                                 void **data)
 {
     struct fj_worker *worker = &member->worker;
-    /* Destructors must run, and an event may be fulfilled by its own task. */
-    bool discardable = member->team->settings->cancellation && !task->copy && !task->event;
+    /* Only its body destroys what a task's copy function has made. */
+    bool discardable = member->team->settings->cancellation && !task->copy;
     if (!task->final && !discardable && !worker->context && task->alignment <= FJ_TASK_ALIGNMENT) {
         struct fj_task *plain = fj_task_new(worker, task->fn, task->size);
         *data = plain->data;
@@ -96,6 +99,7 @@ static struct fj_task *allocate(struct shim_member *member, const struct shim_ta
     wrapper->fn = task->fn;
     wrapper->data = *data = (void *)fj_round_up((uintptr_t)wrapper + header, task->alignment);
     wrapper->final = task->final;
+    wrapper->detached = task->event != NULL;
     wrapper->discardable = discardable;
     wrapper->has_icvs = worker->context != NULL;
     if (wrapper->has_icvs)
@@ -153,32 +157,54 @@ static FJ_NOINLINE void run_detached_at_once(struct shim_member *member,
     fj_at_once_end(worker, outer);
 }
 
-/* Returns false if the task must be deferred after all. */
-static bool run_dependent_at_once(struct shim_member *member, const struct shim_task *task)
+static void run_timed(struct shim_member *member, const struct shim_task *task,
+                      struct fj_site *site)
+{
+    uint64_t began = member->worker.enough > 0 ? fj_os_now() : 0;
+    run_at_once(member, task);
+    if (began)
+        fj_site_timed(site, fj_os_now() - began);
+}
+
+/* This and the next return false if the task must be deferred after all. */
+static bool run_dependent_if_surplus(struct shim_member *member, const struct shim_task *task)
 {
     struct fj_worker *worker = &member->worker;
     if (!fj_may_run_at_once(worker))
         return false;
     struct fj_site *site = task->site ? fj_site_count(&worker->sites, task->site) : NULL;
-    if (site && fj_brief_task_is_ready(worker, site, shim_depend_is_met, task->depend)) {
-        uint64_t began = worker->enough > 0 ? fj_os_now() : 0;
+    if (site && fj_brief_task_is_ready(worker, site, shim_depend_is_met, task->depend))
+        run_timed(member, task, site);
+    else if (fj_is_past_mark(worker) && shim_depend_is_met(worker, task->depend))
         run_at_once(member, task);
-        if (began)
-            fj_site_timed(site, fj_os_now() - began);
+    else
+        return false;
+    return true;
+}
+
+static bool run_if_surplus(struct shim_member *member, const struct shim_task *task)
+{
+    struct fj_worker *worker = &member->worker;
+    if (fj_is_surplus(worker, task->site)) {
+        run_at_once(member, task);
         return true;
     }
-    if (!fj_is_past_mark(worker) || !shim_depend_is_met(worker, task->depend))
-        return false;
-    run_at_once(member, task);
-    return true;
+    /* Constructed data is dear to move, and often owns heap memory that the thief must free. */
+    struct fj_site *site =
+        task->copy && !task->observed ? fj_brief_sibling(worker, task->site) : NULL;
+    if (site)
+        run_timed(member, task, site);
+    return site;
 }
 
 void shim_task_create(struct shim_member *member, const struct shim_task *task)
 {
-    if (FJ_UNLIKELY(member->mode & SHIM_GENERAL) && shim_task_cancelled())
-        return;
-    if (shim_observed_by(SHIM_ANYBODY) && !task->observed)
-        return shim_observe_task(member, task);
+    if (FJ_UNLIKELY(member->mode & SHIM_GENERAL) && !task->observed) {
+        if (shim_task_cancelled())
+            return;
+        if (shim_observed_by(SHIM_ANYBODY))
+            return shim_observe_task(member, task);
+    }
     if (!task->deferrable || (member->mode & SHIM_UNDEFERRED)) {
         if (task->depend)
             shim_depend_wait(&member->worker, task->depend);
@@ -186,14 +212,8 @@ void shim_task_create(struct shim_member *member, const struct shim_task *task)
             run_detached_at_once(member, task);
         else
             run_at_once(member, task);
-    } else if (task->event) {
-        defer(member, task);
-    } else if (task->depend) {
-        if (!run_dependent_at_once(member, task))
-            defer(member, task);
-    } else if (fj_is_surplus(&member->worker, task->site)) {
-        run_at_once(member, task);
-    } else {
+    } else if (task->event || !(task->depend ? run_dependent_if_surplus(member, task)
+                                             : run_if_surplus(member, task))) {
         defer(member, task);
     }
 }

@@ -34,16 +34,24 @@ struct shim_task {
 
 void shim_task_create(struct shim_member *member, const struct shim_task *task);
 
-/* The value that a priority clause really has, and the site that a construct really counts as. */
-static inline int shim_task_priority(const struct shim_member *member, int priority)
+/* Notes a priority clause, and returns the value that it really has. A task that ran at once would
+ * pass those of higher priority, so for the rest of the region this member defers them all. */
+static inline int shim_task_priority(struct shim_member *member, int priority)
 {
-    return FJ_MAX(0, FJ_MIN(priority, member->team->settings->max_task_priority));
+    int highest = member->team->settings->max_task_priority;
+    if (highest > 0 && member->worker.standing_holds == 0)
+        member->worker.holds += ++member->worker.standing_holds;
+    return FJ_MAX(0, FJ_MIN(priority, highest));
 }
 
+/* The site that a construct really counts as. */
 static inline const void *shim_task_site(const struct shim_member *member, const void *site)
 {
     return member->team->settings->defer_like_libgomp ? NULL : site;
 }
+
+/* Calls FN as the body of the running task, which is final. */
+void shim_call_as_final(struct shim_member *member, void (*fn)(void *), void *data);
 
 /* Calls FN on a copy of DATA, made by COPY, within the running task. */
 void shim_call_on_copy(void (*fn)(void *), void *data, void (*copy)(void *, void *), size_t size,

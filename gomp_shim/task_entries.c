@@ -52,15 +52,15 @@ void GOMP_task(void (*fn)(void *), void *data, void (*copy)(void *, void *), lon
                volatile int priority, void *volatile detach)
 {
     struct shim_member *member = shim_member_if_any();
-    if (FJ_LIKELY(member && !copy &&
-                  !(flags & (SHIM_TASK_FINAL | SHIM_TASK_DEPEND | SHIM_TASK_DETACH)))) {
+    if (FJ_LIKELY(member && !copy && !(flags & (SHIM_TASK_DEPEND | SHIM_TASK_DETACH)))) {
         struct fj_worker *worker = &member->worker;
-        if (FJ_LIKELY(member->mode == 0)) {
+        if (FJ_LIKELY(member->mode == 0 && !(flags & SHIM_TASK_FINAL))) {
             if (FJ_LIKELY(fj_is_plainly_surplus(worker, fn)) || !if_clause)
                 return run_undeferred(worker, fn, data);
             if (!worker->context && alignment <= FJ_TASK_ALIGNMENT)
                 return create_plain(worker, fn, data, (size_t)size);
-        } else if (member->mode == SHIM_UNDEFERRED) {
+        } else if (member->mode == SHIM_UNDEFERRED &&
+                   (member->in_final || !(flags & SHIM_TASK_FINAL))) {
             return run_undeferred(worker, fn, data);
         }
     }

@@ -1,8 +1,11 @@
 #include "gomp_shim/abi.h"
 #include "gomp_shim/cancel.h"
 #include "gomp_shim/task.h"
+#include "libfj/fail.h"
 #include "libfj/range.h"
 #include "libfj/task.h"
+
+#include <stdlib.h>
 
 /* How GCC starts the data of a taskloop. Only one with a reduction has the third field. */
 struct __attribute__((may_alias)) data_head {
@@ -16,6 +19,7 @@ struct taskloop {
     struct shim_loop loop;
     uint64_t tasks;
     uint64_t least, larger; /* each task has `least` iterations, and the first `larger` one more */
+    char *copies;           /* constructed in advance, or NULL if each chunk copies for itself */
     bool may_be_cancelled;
     void *observed;
 };
@@ -63,15 +67,42 @@ static void copy_chunk(void *to, void *from)
     head->to = first_value(chunk->taskloop, chunk->number + 1);
 }
 
+static void *constructed_copy(const struct taskloop *taskloop, uint64_t number)
+{
+    return taskloop->copies + number * fj_round_up(taskloop->task.size, taskloop->task.alignment);
+}
+
+/* Copy constructors read the originals, so as in libgomp they all run before any chunk does. */
+static void construct_copies(struct taskloop *taskloop)
+{
+    size_t size, each = fj_round_up(taskloop->task.size, taskloop->task.alignment);
+    if (__builtin_mul_overflow(each, taskloop->tasks, &size))
+        size = SIZE_MAX;
+    taskloop->copies = fj_allocate_aligned(taskloop->task.alignment, size);
+    for (struct chunk chunk = {taskloop, 0}; chunk.number < taskloop->tasks; chunk.number++)
+        copy_chunk(constructed_copy(taskloop, chunk.number), &chunk);
+}
+
+static void call_chunk(void *description)
+{
+    const struct chunk *chunk = description;
+    const struct taskloop *taskloop = chunk->taskloop;
+    const struct shim_task *task = &taskloop->task;
+    if (taskloop->copies) /* which only the body destroys, so it runs even if cancelled */
+        task->fn(constructed_copy(taskloop, chunk->number));
+    else if (!taskloop->may_be_cancelled || !shim_task_cancelled())
+        shim_call_on_copy(task->fn, description, copy_chunk, task->size, task->alignment);
+}
+
 static void run_chunk(const struct fj_range *range, uint64_t number)
 {
-    const struct taskloop *taskloop = (const struct taskloop *)range;
-    const struct shim_task *task = &taskloop->task;
-    SHIM_OBSERVE(chunk_begin(taskloop->observed));
-    if (!taskloop->may_be_cancelled || !shim_task_cancelled())
-        shim_call_on_copy(task->fn, &(struct chunk){taskloop, number}, copy_chunk, task->size,
-                          task->alignment);
-    SHIM_OBSERVE(chunk_end(taskloop->observed));
+    struct chunk chunk = {(const struct taskloop *)range, number};
+    SHIM_OBSERVE(chunk_begin(chunk.taskloop->observed));
+    if (chunk.taskloop->task.final)
+        shim_call_as_final(shim_member(), call_chunk, &chunk);
+    else
+        call_chunk(&chunk);
+    SHIM_OBSERVE(chunk_end(chunk.taskloop->observed));
 }
 
 static void run_as_range(struct taskloop *taskloop, bool joined)
@@ -91,37 +122,49 @@ static void copy_taskloop(void *to, void *from)
 {
     struct taskloop *copy = to;
     *copy = *(struct taskloop *)from;
-    copy->task.data = memcpy(copy + 1, copy->task.data, copy->task.size);
+    if (!copy->copies)
+        copy->task.data = memcpy(copy + 1, copy->task.data, copy->task.size);
 }
 
-static void run_copied_taskloop(void *taskloop)
+static void run_copied_taskloop(void *data)
 {
+    struct taskloop *taskloop = data;
     run_as_range(taskloop, true);
+    free(taskloop->copies);
+}
+
+static void create_one_task(struct shim_member *member, struct taskloop *taskloop)
+{
+    struct shim_task task = {
+        .fn = run_copied_taskloop,
+        .data = taskloop,
+        .copy = copy_taskloop,
+        .size = sizeof *taskloop + taskloop->task.size,
+        .alignment = _Alignof(struct taskloop),
+        .priority = taskloop->task.priority,
+        .deferrable = true,
+        .observed = true,
+    };
+    shim_task_create(member, &task);
+    taskloop->copies = NULL;
 }
 
 static void create_tasks(struct shim_member *member, struct taskloop *taskloop, bool has_group)
 {
-    struct shim_task task = taskloop->task;
-    /* Copy constructors must read the originals now, and the others are not ordinary tasks. */
-    if (task.copy || task.final || !task.deferrable || (member->mode & SHIM_UNDEFERRED)) {
-        struct chunk chunk = {taskloop, 0};
-        task.copy = copy_chunk;
-        task.data = &chunk;
-        for (; chunk.number < taskloop->tasks; chunk.number++)
-            shim_task_create(member, &task);
-    } else if (has_group) {
-        SHIM_OBSERVE(range(&taskloop->observed, task.fn, taskloop->tasks));
+    bool deferrable = taskloop->task.deferrable && !(member->mode & SHIM_UNDEFERRED);
+    if (taskloop->task.copy)
+        construct_copies(taskloop);
+    SHIM_OBSERVE(range(&taskloop->observed, taskloop->task.fn, taskloop->tasks));
+    if (deferrable && has_group) {
         run_as_range(taskloop, false);
+    } else if (deferrable) {
+        create_one_task(member, taskloop);
     } else {
-        SHIM_OBSERVE(range(&taskloop->observed, task.fn, taskloop->tasks));
-        task.observed = true;
-        task.fn = run_copied_taskloop;
-        task.copy = copy_taskloop;
-        task.data = taskloop;
-        task.size += sizeof *taskloop;
-        task.alignment = _Alignof(struct taskloop);
-        task.site = NULL;
-        shim_task_create(member, &task);
+        for (uint64_t number = 0; number < taskloop->tasks; number++) {
+            uintptr_t outer = fj_at_once_begin(&member->worker);
+            run_chunk(&taskloop->range, number);
+            fj_at_once_end(&member->worker, outer);
+        }
     }
 }
 
@@ -138,7 +181,7 @@ static void run(struct shim_task task, unsigned flags, uint64_t amount, struct s
         return;
     }
     task.site = shim_task_site(member, task.fn);
-    task.priority = shim_task_priority(member, task.priority);
+    task.priority = task.priority > 0 ? shim_task_priority(member, task.priority) : 0;
     task.deferrable = flags & SHIM_TASK_IF;
     task.final = flags & SHIM_TASK_FINAL;
     struct taskloop taskloop = {.task = task, .loop = loop};
@@ -153,6 +196,7 @@ static void run(struct shim_task task, unsigned flags, uint64_t amount, struct s
     SHIM_OBSERVE(resume());
     if (has_group)
         GOMP_taskgroup_end();
+    free(taskloop.copies);
 }
 
 void GOMP_taskloop(void (*fn)(void *), void *data, void (*copy)(void *, void *), long size,

@@ -1,6 +1,7 @@
 #include "gomp_shim/team.h"
 
 #include "gomp_shim/abi.h"
+#include "gomp_shim/reduction.h"
 #include "gomp_shim/settings/settings.h"
 #include "gomp_shim/workers.h"
 #include "libfj/crew.h"
@@ -15,7 +16,7 @@ struct shim_member *shim_member_new(struct shim_team *team)
     member->team = team;
     member->hot_slot = &member->hot;
     member->placement.place = -1;
-    member->worker.standing_holds = team->settings->max_task_priority > 0;
+
     return member;
 }
 
@@ -49,6 +50,7 @@ static struct shim_team *destroy_all_but_solo(struct shim_team *team)
     fj_barrier_destroy(&team->barrier);
     fj_barrier_destroy(&team->gather);
     shim_shares_destroy(&team->shares);
+    shim_reductions_free_abandoned(team);
     free(team);
     return solo;
 }

@@ -18,6 +18,7 @@ struct shim_group {
     FJ_OWN_LINE struct fj_frame frame;
     uintptr_t *reductions;          /* the innermost registration that applies, or NULL */
     struct shim_group *cancellable; /* the taskgroup that `cancel` means here, or NULL */
+    void *own_copies;               /* a worksharing construct's, if this member frees them */
     _Atomic bool cancelled;
 };
 
@@ -87,6 +88,7 @@ struct shim_team {
     _Atomic unsigned extra_busy;
 
     FJ_OWN_LINE _Atomic(void *) copyprivate;
+    _Atomic(struct shim_abandoned *) abandoned; /* see reduction.c */
     struct fj_barrier barrier, gather;
     struct shim_shares shares;
 };

@@ -2,6 +2,7 @@
 
 #include "libfj/fail.h"
 #include "libfj/frame.h"
+#include "libfj/mailbox.h"
 #include "libfj/os/os.h"
 #include "libfj/thread.h"
 
@@ -43,9 +44,7 @@ void fj_crew_destroy(struct fj_crew *crew)
 {
     for (unsigned i = 0; i < crew->enrolled; i++) {
         struct fj_worker *worker = fj_crew_worker(crew, i);
-        /* A poster from outside the crew may still hold the lock, to wake somebody. */
-        fj_lock_take(&worker->mailbox.lock);
-        free(worker->mailbox.heap);
+        fj_mailbox_destroy(&worker->mailbox);
         free(worker->deque.ring);
         fj_blocks_destroy(&worker->blocks);
     }
@@ -65,7 +64,7 @@ void fj_worker_begin(struct fj_worker *worker, struct fj_frame *root, uint64_t p
     worker->stack_floor = fj_os_stack_pointer() - worker->stack_allowance;
     worker->window = FJ_MAX(LEAST_WINDOW, WINDOW_PER_WORKER * size);
     worker->stalls = 0;
-    worker->holds = worker->standing_holds;
+    worker->holds = worker->standing_holds = 0;
     worker->context = NULL;
     worker->phase = phase;
     fj_root_open(worker, root);

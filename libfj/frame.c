@@ -29,7 +29,7 @@ static void begin(struct fj_worker *worker, struct fj_frame *frame, struct fj_fr
     frame->accesses = NULL;
     frame->own_context = NULL;
     frame->open = true;
-    frame->has_events = false;
+    atomic_init(&frame->events, 0);
     /* Siblings may be all the work there is, so a few are not enough unless older tasks wait too.
      */
     bool has_elders = fj_deque_size(&worker->deque) >= worker->enough;

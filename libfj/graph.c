@@ -18,7 +18,11 @@
 
 #define LINKING ((uint32_t)1 << 30)
 
-enum { UNCOMMITTED = INT32_MAX, BODY = 1, EVENT = 2, OVERFLOW_SUCCESSORS = 15 };
+enum { UNCOMMITTED = INT32_MAX, OVERFLOW_SUCCESSORS = 15 };
+
+/* The bits of `unfinished`. Whoever clears the second of BODY and EVENT (acq_rel) ends the task,
+ * and only the thread that sets SIGNALLED clears EVENT. */
+enum { BODY = 1, EVENT = 2, SIGNALLED = 4, WAIVED = 8 };
 
 struct fj_overflow {
     struct fj_node *successor[OVERFLOW_SUCCESSORS];
@@ -87,12 +91,19 @@ static uint32_t seal(struct fj_node *node)
     }
 }
 
-static void end(struct fj_worker *worker, struct fj_node *node, struct fj_task **next);
+/* Where the tasks go that become ready. */
+struct release {
+    struct fj_worker *worker;
+    const struct fj_frame *kept; /* a frame that stays alive meanwhile, or NULL */
+    bool wants_next;
+    struct fj_task *next; /* the first of them, if wanted */
+};
 
-/* Takes AMOUNT off the blockers. If NEXT is free, a task that becomes ready goes there. */
-static void unblock(struct fj_worker *worker, struct fj_node *node, int32_t amount,
-                    struct fj_task **next)
+static void end(struct fj_node *node, struct release *release);
+
+static void unblock(struct fj_node *node, int32_t amount, struct release *release)
 {
+    struct fj_worker *worker = release->worker;
     enum fj_node_kind kind = node->kind; /* a wait node may be gone once it is ready */
     unsigned home = node->home;
     fj_jitter();
@@ -101,74 +112,93 @@ static void unblock(struct fj_worker *worker, struct fj_node *node, int32_t amou
     if (kind == FJ_WAIT_NODE)
         fj_wake_worker(fj_crew_worker(worker->crew, home));
     else if (kind == FJ_GATE_NODE)
-        end(worker, node, next); /* no gate follows a gate, so this recursion stops here */
-    else if (next && !*next)
-        *next = node->task;
-    else
+        end(node, release); /* no gate follows a gate, so this recursion stops here */
+    else if (release->wants_next && !release->next)
+        release->next = node->task;
+    else if (node->task->parent == release->kept)
         fj_task_queue(worker, node->task);
+    else /* a sibling in another group */
+        fj_task_requeue(worker, node->task);
 }
 
-static void end(struct fj_worker *worker, struct fj_node *node, struct fj_task **next)
+static void end(struct fj_node *node, struct release *release)
 {
-    struct fj_blocks *home = &fj_crew_worker(worker->crew, node->home)->blocks;
+    struct fj_blocks *own = &release->worker->blocks;
+    struct fj_blocks *home = &fj_crew_worker(release->worker->crew, node->home)->blocks;
     uint32_t count = seal(node);
     uint32_t done = FJ_MIN(count, FJ_INLINE_SUCCESSORS);
     for (uint32_t i = 0; i < done; i++)
-        unblock(worker, node->successor[i], 1, next);
+        unblock(node->successor[i], 1, release);
     for (struct fj_overflow *more = done < count ? node->overflow : NULL, *after; more;
          more = after) {
         for (uint32_t i = 0; i < OVERFLOW_SUCCESSORS && done < count; i++, done++)
-            unblock(worker, more->successor[i], 1, next);
+            unblock(more->successor[i], 1, release);
         after = done < count ? more->next : NULL;
-        fj_block_give(&worker->blocks, home, 0, more);
+        fj_block_give(own, home, 0, more);
     }
-    fj_block_give(&worker->blocks, home, FJ_NODE_CLASS, node);
+    if (!(fj_load(&node->unfinished, relaxed) & WAIVED))
+        fj_block_give(own, home, FJ_NODE_CLASS, node);
 }
 
 void fj_node_commit(struct fj_worker *maker, struct fj_node *node)
 {
-    unblock(maker, node, UNCOMMITTED - node->edges, NULL);
+    unblock(node, UNCOMMITTED - node->edges,
+            &(struct release){maker, .kept = fj_nearest_frame(maker)});
 }
 
 void fj_node_end(struct fj_worker *maker, struct fj_node *node)
 {
-    end(maker, node, NULL);
+    end(node, &(struct release){.worker = maker});
 }
 
 void fj_node_await_event(struct fj_node *node)
 {
     fj_store(&node->unfinished, BODY | EVENT, relaxed);
-    node->task->parent->task->has_events = true;
+    fj_add(&node->task->parent->task->events, 1, relaxed);
 }
 
 void fj_do_nothing(FJ_UNUSED void *data)
 {
 }
 
-bool fj_node_signal(struct fj_node *node)
+static bool signal_event(struct fj_node *node, uint32_t marks)
 {
-    uint32_t unfinished =
-        atomic_fetch_and_explicit(&node->unfinished, ~EVENT, memory_order_acq_rel);
+    uint32_t before = atomic_fetch_or_explicit(&node->unfinished, marks, memory_order_relaxed);
+    if ((before & (EVENT | SIGNALLED)) != EVENT)
+        return before & WAIVED;
+    fj_sub(&node->task->parent->task->events, 1, relaxed);
     fj_jitter();
-    if (unfinished == EVENT) {
+    if (!(atomic_fetch_and_explicit(&node->unfinished, ~EVENT, memory_order_acq_rel) & BODY)) {
         /* The caller may not belong to the crew, so a worker ends the task by running it empty. */
         node->task->fn = fj_do_nothing;
         fj_mailbox_post(node->task->parent->owner, node->task);
     }
-    return unfinished & EVENT;
+    return true;
+}
+
+bool fj_node_signal(struct fj_node *node)
+{
+    return signal_event(node, SIGNALLED);
+}
+
+void fj_node_waive_event(struct fj_node *node)
+{
+    signal_event(node, SIGNALLED | WAIVED);
 }
 
 struct fj_task *fj_graph_finish(struct fj_worker *worker, struct fj_task *task)
 {
     struct fj_node *node = task->node;
-    struct fj_task *next = NULL;
     if (fj_load(&node->unfinished, relaxed)) {
         /* The credit relies on this task to keep its parent alive, and another may now end it. */
         fj_credit_settle(worker);
         if (atomic_fetch_and_explicit(&node->unfinished, ~BODY, memory_order_acq_rel) & EVENT)
             return NULL;
     }
-    end(worker, node, fj_load(&worker->crew->notices, relaxed) & FJ_NO_MAIL ? &next : NULL);
+    /* Where there are priorities, the next task must be chosen by them. */
+    struct release release = {worker, task->parent,
+                              .wants_next = fj_load(&worker->crew->notices, relaxed) & FJ_NO_MAIL};
+    end(node, &release);
     fj_task_retire(worker, task);
-    return next;
+    return release.next;
 }

@@ -68,6 +68,10 @@ void fj_node_await_event(struct fj_node *node);
 /* Any thread may call it. Returns false if the node awaits no event. */
 bool fj_node_signal(struct fj_node *node);
 
+/* From the task's body: it will end without its event. Since a signal may still come, the node's
+ * memory is not reused while the crew lasts. */
+void fj_node_waive_event(struct fj_node *node);
+
 /* The body of a task that matters only as a node. */
 void fj_do_nothing(void *data);
 

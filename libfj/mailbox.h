@@ -1,4 +1,4 @@
-/* A worker's heap of the tasks that a deque cannot hold: those with a priority, and those that come
+/* A worker's list of the tasks that a deque cannot hold: those with a priority, and those that come
  * from threads outside the crew. The highest priority leaves first, and among equals the oldest. */
 #ifndef FJ_MAILBOX_H
 #define FJ_MAILBOX_H
@@ -8,9 +8,12 @@
 /* Any thread may post, and then must not touch the crew again unless it belongs to it. */
 void fj_mailbox_post(struct fj_worker *worker, struct fj_task *task);
 
-/* The best task in BOX that TAKER may start, or NULL. WAITER is as for fj_may_start. */
+/* The best task in BOX that TAKER may start, or NULL. WAITER is as for fj_may_start. Unless
+ * THOROUGH, it looks only where a waiter's descendants usually are. */
 struct fj_task *fj_mailbox_take(struct fj_mailbox *box, const struct fj_worker *taker,
-                                const struct fj_frame *waiter);
+                                const struct fj_frame *waiter, bool thorough);
+
+void fj_mailbox_destroy(struct fj_mailbox *box);
 
 /* Zero when it is empty, and otherwise higher for a better task. */
 static inline unsigned fj_mailbox_rank(const struct fj_mailbox *box)

@@ -28,6 +28,12 @@ static unsigned find_slot(struct fj_sites *sites, const void *key)
     return weakest;
 }
 
+struct fj_site *fj_site_find_hot(struct fj_sites *sites, const void *key)
+{
+    unsigned slot = find_slot(sites, key);
+    return sites->hot[slot] ? &sites->site[slot] : NULL;
+}
+
 struct fj_site *fj_site_count_slowly(struct fj_sites *sites, const void *key)
 {
     unsigned slot = find_slot(sites, key);

@@ -4,7 +4,7 @@
 
 #include "libfj/base.h"
 
-enum { FJ_SITES = 64, FJ_BRIEF_NS = 400 };
+enum { FJ_SITES = 64, FJ_BRIEF_NS = 230 };
 
 struct fj_site {
     const void *key;
@@ -32,6 +32,9 @@ static inline bool fj_site_is_surely_hot(const struct fj_sites *sites, const voi
     return sites->hot[fj_site_slot(key)] == key;
 }
 
+/* The site of KEY, if it is hot. */
+struct fj_site *fj_site_find_hot(struct fj_sites *sites, const void *key);
+
 struct fj_site *fj_site_count_slowly(struct fj_sites *sites, const void *key);
 
 /* Notes one more task from KEY. Returns its site if that is hot, else NULL. */
@@ -46,7 +49,7 @@ static inline struct fj_site *fj_site_count(struct fj_sites *sites, const void *
  * If those since the last review were not tiny, every site must prove itself again. */
 void fj_sites_review(struct fj_sites *sites, uint64_t run_at_once);
 
-/* A hot site is brief while its tasks take less time than their dependences would. Each call
+/* A hot site is brief while its tasks take less time than deferring them would. Each call
  * works off one task of a penalty. */
 static inline bool fj_site_is_brief(struct fj_site *site)
 {

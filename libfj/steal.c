@@ -13,6 +13,8 @@ enum {
     SHORT_HAUL_NS = 20000,
     DEAREST_STEAL_NS = 2000, /* a slower one was interrupted */
     MOVE_COST_NS = 12,       /* for each task */
+    BYTES_PER_NS = 4,        /* and for its data */
+    LARGE_DATA_BITS = 20,
     LONGEST_REST_NS_PER_WORKER = 16000,
     LONGEST_REST_NS = 500000,
 };
@@ -22,17 +24,20 @@ static bool has_mail(const struct fj_worker *worker)
     return !(fj_load(&worker->crew->notices, relaxed) & FJ_NO_MAIL);
 }
 
-/* The better of the worker's own mail and one other's, so that priorities spread over the crew. */
+/* The better of the worker's own mail and one other's, so that priorities spread over the crew.
+ * With nothing of its own, it leaves other mailboxes to fj_steal. */
 static FJ_NOINLINE struct fj_task *take_mail(struct fj_worker *worker,
                                              const struct fj_frame *waiter)
 {
     struct fj_task *task = NULL;
-    if (!waiter && fj_crew_size(worker->crew) > 1) {
+    unsigned own_rank = fj_mailbox_rank(&worker->mailbox);
+    if (!waiter && fj_crew_size(worker->crew) > 1 &&
+        (own_rank || fj_deque_size(&worker->deque) > 0)) {
         struct fj_mailbox *other = &fj_choose_victim(worker)->mailbox;
-        if (fj_mailbox_rank(other) > fj_mailbox_rank(&worker->mailbox))
-            task = fj_mailbox_take(other, worker, waiter);
+        if (fj_mailbox_rank(other) > own_rank)
+            task = fj_mailbox_take(other, worker, waiter, false);
     }
-    return task ? task : fj_mailbox_take(&worker->mailbox, worker, waiter);
+    return task ? task : fj_mailbox_take(&worker->mailbox, worker, waiter, false);
 }
 
 static struct fj_task *take_oldest(struct fj_deque *deque)
@@ -50,7 +55,8 @@ struct fj_task *fj_take_own(struct fj_worker *worker, const struct fj_frame *wai
     struct fj_task *task = FJ_UNLIKELY(has_mail(worker)) ? take_mail(worker, waiter) : NULL;
     if (task)
         return task;
-    if (!waiter)
+    /* Oldest first is libgomp's order, but would unfold a tree of deferred tasks in full. */
+    if (!waiter && fj_deque_size(&worker->deque) <= 2 * (int64_t)worker->window)
         return take_oldest(&worker->deque);
     task = fj_deque_pop(&worker->deque);
     if (!task || fj_may_start(worker, waiter, task->parent))
@@ -82,6 +88,12 @@ static struct fj_task *take_haul(struct fj_worker *worker, const struct fj_frame
     return taken ? haul[0] : NULL;
 }
 
+static uint32_t move_cost(const struct fj_task *task)
+{
+    uint32_t least_size = 1U << FJ_MIN(task->size_bits, LARGE_DATA_BITS) >> 1;
+    return MOVE_COST_NS + least_size / 64 * 64 / BYTES_PER_NS;
+}
+
 static void judge_haul(struct fj_worker *worker, uint64_t now)
 {
     struct fj_thief *thief = &worker->thief;
@@ -90,11 +102,12 @@ static void judge_haul(struct fj_worker *worker, uint64_t now)
         thief->appetite = FJ_MIN(FJ_MAX(2 * thief->haul, thief->appetite), LARGEST_HAUL);
     else if (lasted > (uint64_t)4 * SHORT_HAUL_NS)
         thief->appetite = 1;
-    if (thief->haul == 0 || lasted < 2 * thief->steal_ns + thief->haul * MOVE_COST_NS) {
+    if (thief->haul == 0 || lasted < 2 * thief->steal_ns + thief->move_ns) {
         uint32_t longest =
             FJ_MIN(LONGEST_REST_NS_PER_WORKER * fj_crew_size(worker->crew), LONGEST_REST_NS);
         thief->rest_ns = FJ_MIN(2 * thief->rest_ns + thief->steal_ns, longest);
-        thief->resume_at = now + thief->rest_ns;
+        thief->resume_at =
+            now + FJ_MAX(thief->rest_ns, FJ_MIN(8 * thief->move_ns, LONGEST_REST_NS));
     } else {
         thief->rest_ns /= 4;
     }
@@ -127,10 +140,11 @@ struct fj_task *fj_steal(struct fj_worker *worker, const struct fj_frame *waiter
         return NULL;
     uint64_t began = fj_os_now();
     if (mail)
-        task = fj_mailbox_take(&victim->mailbox, worker, waiter);
+        task = fj_mailbox_take(&victim->mailbox, worker, waiter, false);
     thief->haul = task != NULL;
     if (!task && size > 0)
         task = take_haul(worker, waiter, &victim->deque, size);
+    thief->move_ns = task ? thief->haul * move_cost(task) : 0;
     if (task)
         fj_remember_victim(worker, victim);
     thief->haul_began = fj_os_now();
@@ -167,7 +181,7 @@ struct fj_task *fj_search(struct fj_worker *worker, const struct fj_frame *waite
         if (waiter && victim->is_outbox)
             continue;
         if (has_mail(worker))
-            task = fj_mailbox_take(&victim->mailbox, worker, waiter);
+            task = fj_mailbox_take(&victim->mailbox, worker, waiter, true);
         if (!task)
             task = search_deque(worker, waiter, &victim->deque);
         if (task)

@@ -46,6 +46,16 @@ static inline bool fj_is_surplus(struct fj_worker *worker, const void *site)
     return site && fj_note_task(worker, site) ? fj_has_enough(worker) : fj_is_past_mark(worker);
 }
 
+/* For a task that is dear to move, and not surplus otherwise: its site, if that is brief and a few
+ * siblings are queued. The caller then runs it at once, and calls fj_site_timed. */
+static inline struct fj_site *fj_brief_sibling(struct fj_worker *worker, const void *key)
+{
+    if (!key || !fj_may_run_at_once(worker) || fj_deque_size(&worker->deque) < worker->enough)
+        return NULL;
+    struct fj_site *site = fj_site_find_hot(&worker->sites, key);
+    return site && fj_site_is_brief(site) ? site : NULL;
+}
+
 void fj_throttle_slowly(struct fj_worker *worker);
 
 /* Before deferring a task: keeps the number of unfinished children bounded, where that is safe. */

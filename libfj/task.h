@@ -25,6 +25,7 @@ static inline struct fj_task *fj_task_new(struct fj_worker *worker, void (*fn)(v
     task->priority = 0;
     task->home = (uint16_t)worker->index;
     task->block_class = (uint8_t)kind;
+    task->size_bits = (uint8_t)(64 - __builtin_clzll(size | 1));
     parent->local += FJ_CHILD;
     return task;
 }
@@ -55,7 +56,7 @@ static inline void fj_task_push(struct fj_worker *worker, struct fj_task *task,
     fj_wake_for_task(worker, parent);
 }
 
-/* Queues a child of the running task, or a sibling of a task that has not yet retired. */
+/* Queues a task whose parent the caller keeps alive, such as a child of the running task. */
 static inline void fj_task_queue(struct fj_worker *worker, struct fj_task *task)
 {
     fj_task_push(worker, task, task->parent);

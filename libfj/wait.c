@@ -86,6 +86,8 @@ static FJ_NOINLINE struct fj_task *await_task(struct fj_worker *worker, const st
 /* A task that a producer waits behind must not stay on credit for long. */
 enum { MOST_CREDIT = 128 };
 
+enum { DEEPEST_HELP = 8 };
+
 /* Runs TASK, then the tasks that it and they release, and requeues what is left when WAIT ends. */
 FJ_INLINE void run_chain(struct fj_worker *worker, struct fj_task *task, const struct fj_wait *wait)
 {
@@ -170,10 +172,15 @@ void fj_wait_for_descendants_slowly(struct fj_worker *worker)
 
 bool fj_help(struct fj_worker *worker)
 {
+    /* Nobody has to help, so a chain of tasks that each help with the next must not nest. */
+    if (worker->helping == DEEPEST_HELP)
+        return false;
     struct fj_task *task = look(worker, fj_nearest_frame(worker));
     if (!task)
         return false;
+    worker->helping++;
     run_chain(worker, task, NULL);
+    worker->helping--;
     fj_credit_settle(worker);
     return true;
 }

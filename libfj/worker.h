@@ -19,6 +19,7 @@ struct fj_task {
     int priority;
     uint16_t home; /* the worker whose block this is */
     uint8_t block_class;
+    uint8_t size_bits; /* how many the size of its data has */
     _Alignas(32) char data[];
 };
 
@@ -32,24 +33,24 @@ struct fj_frame {
     unsigned depth;
     unsigned enough; /* as fj_worker.enough, for its own children */
 
-    /* The owner's, but for `remote`. */
+    /* The owner's, but for the atomics. */
     _Alignas(64) int64_t local;
     _Atomic int64_t remote;
     struct fj_frame *holder;      /* the frame in which this one began */
     struct fj_frame *task;        /* this frame, or for a group, that of the task which opened it */
     struct fj_accesses *accesses; /* those that the task's children declared */
     void *own_context, *outer_context;
+    _Atomic uint32_t events; /* that the task's children await; anybody lowers it */
     bool open;
-    bool has_events; /* some child has waited for one */
 };
 
 /* Tasks with a priority, and tasks from outside the crew. See mailbox.h. */
 struct fj_mailbox {
     _Atomic unsigned rank; /* the highest priority here, plus one; 0 when empty */
     fj_lock lock;
-    struct fj_letter *heap;
-    size_t count, capacity;
-    uint64_t posted;
+    struct fj_letter *best, *newest, *spare;
+    struct fj_lane *lanes;
+    size_t count, lane_count, lane_capacity;
 };
 
 /* What a sleeping worker waits for. See sleep.c. */
@@ -63,7 +64,7 @@ struct fj_bed {
 /* See steal.c. */
 struct fj_thief {
     uint64_t haul_began, resume_at;
-    uint32_t haul, appetite, steal_ns, rest_ns, last_victim;
+    uint32_t haul, appetite, steal_ns, move_ns, rest_ns, last_victim;
     uint32_t dice;
 };
 
@@ -83,6 +84,7 @@ struct fj_worker {
     size_t stack_allowance;
     int64_t mark;            /* with more tasks queued than this, any task is surplus */
     uint32_t window, stalls; /* how many children a frame may have; how often that has widened */
+    unsigned helping;        /* how many calls of fj_help it is in */
     unsigned standing_holds; /* those of the holds that are not locks */
     uint64_t phase;          /* it starts only tasks of this phase */
     uint64_t stamp;          /* of its newest frame */

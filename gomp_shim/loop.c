@@ -59,6 +59,7 @@ void shim_loop_enter(struct shim_member *member, const struct shim_loop *loop,
         state->chunks = FJ_MIN(count, shim_team_size(member->team));
     else
         state->chunks = chunk == 1 ? count : (count - 1) / chunk + 1;
+    state->members = shim_team_size(member->team);
     state->next_chunk = member->worker.index;
     state->from = state->to = state->seen_progress = 0;
     state->owes_turn = false;
@@ -67,8 +68,9 @@ void shim_loop_enter(struct shim_member *member, const struct shim_loop *loop,
         *extras->memory = share->memory;
     if (extras->reductions)
         shim_reductions_join_workshare(member, extras->reductions, share->reduction_copies, first);
-    bool may_batch = state->loop.schedule == SHIM_DYNAMIC && !loop->ordered && !extras->depth;
-    shim_batch_begin(member, may_batch ? extras->site : NULL);
+    bool in_order = loop->ordered || extras->depth;
+    state->has_duties = in_order || shim_observed_by(SHIM_ANYBODY);
+    shim_batch_begin(member, in_order || state->loop.schedule == SHIM_STATIC ? NULL : extras->site);
     SHIM_OBSERVE(loop(member, loop, extras));
 }
 
@@ -79,9 +81,9 @@ static void take_chunks(struct shim_loop_state *state, uint64_t first, uint64_t 
         state->chunks - first > count ? state->from + count * state->loop.chunk : state->loop.count;
 }
 
-static bool advance_static(struct shim_loop_state *state, unsigned size)
+static bool advance_static(struct shim_loop_state *state)
 {
-    uint64_t chunk = state->next_chunk;
+    uint64_t chunk = state->next_chunk, size = state->members;
     if (chunk >= state->chunks)
         return false;
     state->next_chunk += size;
@@ -105,42 +107,63 @@ static bool advance_dynamic(struct shim_member *member, struct shim_loop_state *
     return true;
 }
 
-static bool advance_guided(struct shim_loop_state *state, unsigned size)
+static bool advance_guided(struct shim_loop_state *state)
 {
+    uint64_t parts = state->members * state->batching.size;
     uint64_t from = fj_load(&state->share->next, relaxed), to;
     do {
         uint64_t left = state->loop.count - from;
         if (left == 0)
             return false;
-        to = from + FJ_MIN(left, FJ_MAX((left - 1) / size + 1, state->loop.chunk));
+        to = from + FJ_MIN(left, FJ_MAX((left - 1) / parts + 1, state->loop.chunk));
     } while (!fj_cas(&state->share->next, &from, to, relaxed, relaxed));
     state->from = from;
     state->to = to;
     return true;
 }
 
-bool shim_loop_advance(struct shim_member *member)
+FJ_INLINE bool advance(struct shim_member *member)
 {
     struct shim_loop_state *state = &member->loop;
-    if (FJ_UNLIKELY(state->owes_turn))
-        shim_ordered_pass_turn(member);
-    bool more = state->to < state->loop.count;
-    if (more && state->loop.schedule == SHIM_DYNAMIC)
-        more = advance_dynamic(member, state);
-    else if (more && state->loop.schedule == SHIM_GUIDED)
-        more = advance_guided(state, shim_team_size(member->team));
-    else if (more)
-        more = advance_static(state, shim_team_size(member->team));
-    SHIM_OBSERVE(iterations(member, more));
-    if (more) {
-        state->owes_turn = state->loop.ordered;
+    if (state->loop.schedule == SHIM_STATIC)
+        return advance_static(state);
+    if (state->to < state->loop.count &&
+        (state->loop.schedule == SHIM_DYNAMIC ? advance_dynamic(member, state)
+                                              : advance_guided(state)))
         return true;
-    }
     if (state->batching.site)
         shim_batch_review(member);
-    if (FJ_UNLIKELY(state->doacross))
-        shim_doacross_leave(member);
     return false;
+}
+
+static FJ_NOINLINE bool advance_with_duties(struct shim_member *member)
+{
+    struct shim_loop_state *state = &member->loop;
+    if (state->owes_turn)
+        shim_ordered_pass_turn(member);
+    bool more = advance(member);
+    SHIM_OBSERVE(iterations(member, more));
+    state->owes_turn = more && state->loop.ordered;
+    if (!more && state->doacross)
+        shim_doacross_leave(member);
+    return more;
+}
+
+bool shim_loop_advance(struct shim_member *member)
+{
+    return FJ_UNLIKELY(member->loop.has_duties) ? advance_with_duties(member) : advance(member);
+}
+
+__attribute__((flatten)) bool shim_loop_next(shim_bound *from, shim_bound *to)
+{
+    struct shim_member *member = shim_member_if_any();
+    const struct shim_loop_state *state = &member->loop;
+    if (!shim_loop_advance(member))
+        return false;
+    uint64_t first = state->loop.start + state->from * state->loop.step;
+    *to = shim_loop_value(&state->loop, state->to);
+    *from = first;
+    return true;
 }
 
 static void enter_combined(struct shim_member *member)

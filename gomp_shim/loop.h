@@ -78,10 +78,11 @@ struct shim_batching {
     struct shim_loop_site {
         const void *key;
         uint64_t tiny_chunks;
+        bool was_long; /* guided: when it last ran */
     } sites[SHIM_LOOP_SITES];
     struct shim_loop_site *site; /* the current loop's, or NULL if it is not being timed */
     uint64_t since, chunks;      /* the time and the chunks claimed since the last review */
-    uint64_t size;
+    uint64_t size; /* dynamic: chunks a claim; guided: how much finer than usual they are */
 };
 
 /* A member's view of its current loop. */
@@ -91,7 +92,9 @@ struct shim_loop_state {
     uint64_t from, to;   /* its current iterations */
     uint64_t chunks;     /* in the whole loop */
     uint64_t next_chunk; /* static: the next that is its own */
-    bool owes_turn;      /* it has a chunk of an ordered loop */
+    unsigned members;
+    bool has_duties; /* it must do more at the end of a chunk than take the next */
+    bool owes_turn;  /* it has a chunk of an ordered loop */
     struct shim_doacross *doacross;
     uint64_t seen_iteration, seen_progress; /* at its last doacross wait */
     struct shim_batching batching;
@@ -104,6 +107,12 @@ void shim_loop_enter(struct shim_member *member, const struct shim_loop *loop,
 
 /* Moves the member's `from` and `to` to its next iterations, or returns false. */
 bool shim_loop_advance(struct shim_member *member);
+
+/* Through this, an entry point's long or unsigned long long is read and written. */
+typedef uint64_t __attribute__((may_alias)) shim_bound;
+
+/* The same for the calling thread, giving the loop variable's values. */
+bool shim_loop_next(shim_bound *from, shim_bound *to);
 
 /* Starts a team whose members enter the loop and run its function. The caller only enters it. */
 void shim_loop_start_team(const struct shim_combined_loop *combined, void *data, unsigned threads,

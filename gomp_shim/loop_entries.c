@@ -5,18 +5,9 @@
 
 #define CALLER __builtin_return_address(0)
 
-/* Through these, an entry point's long or unsigned long long is read and written. */
-typedef uint64_t __attribute__((may_alias)) bound;
-
 static bool next(void *from, void *to)
 {
-    struct shim_member *member = shim_member();
-    const struct shim_loop_state *state = &member->loop;
-    if (!shim_loop_advance(member))
-        return false;
-    *(bound *)from = shim_loop_value(&state->loop, state->from);
-    *(bound *)to = shim_loop_value(&state->loop, state->to);
-    return true;
+    return shim_loop_next(from, to);
 }
 
 static struct shim_loop scheduled(struct shim_loop loop, long schedule, uint64_t chunk,
@@ -40,7 +31,7 @@ static bool begin(struct shim_loop loop, struct shim_loop_extras extras, void *f
 static bool begin_nest(unsigned depth, const void *counts, long schedule, uint64_t chunk,
                        void *from, void *to, uintptr_t *reductions, void **memory)
 {
-    struct shim_loop loop = shim_loop_unsigned(true, 0, *(const bound *)counts, 1);
+    struct shim_loop loop = shim_loop_unsigned(true, 0, *(const shim_bound *)counts, 1);
     struct shim_loop_extras extras = {NULL, reductions, memory, depth, counts};
     return begin(scheduled(loop, schedule, chunk, false), extras, from, to);
 }

@@ -76,7 +76,9 @@ unsigned shim_workers_hire(struct shim_team *team, unsigned size, bool may_fall_
     while (team->crew.enrolled < size) {
         struct shim_member *member = shim_member_new(team);
         fj_crew_enrol(&team->crew, &member->worker);
-        int error = fj_os_thread_start(&member->thread, team->settings->stack_size, serve, member);
+        bool laps_cpus = member->worker.index % team->settings->cpus == 0;
+        int error = (laps_cpus ? fj_os_thread_start_here : fj_os_thread_start)(
+            &member->thread, team->settings->stack_size, serve, member);
         if (!error)
             continue;
         free(member);

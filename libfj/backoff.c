@@ -50,7 +50,7 @@ static void yield(struct fj_backoff *backoff, struct fj_thread *thread)
     uint64_t before = backoff->now;
     /* The company's record is written only while the CPU is contended. */
     thread->shares_cpu = false;
-    if (backoff->company && thread->spin_ns == 0)
+    if (backoff->company && thread->spin_ns == 0 && !backoff->crowded)
         thread->shares_cpu = yield_in_company(backoff->company, backoff->member);
     else
         fj_os_yield();

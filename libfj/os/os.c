@@ -82,6 +82,12 @@ static int create(pthread_t *thread, size_t stack_size, const cpu_set_t *mask,
     return error;
 }
 
+int fj_os_thread_start_here(pthread_t *thread, size_t stack_size, void *(*body)(void *),
+                            void *argument)
+{
+    return create(thread, stack_size, NULL, body, argument);
+}
+
 /* Linux often queues a new thread behind its creator, for milliseconds, while other CPUs idle. So
  * it is born without the creator's CPU, where that is allowed, and takes the whole mask when it
  * runs. */
@@ -98,7 +104,7 @@ int fj_os_thread_start(pthread_t *thread, size_t stack_size, void *(*body)(void 
             return 0;
     }
     free(newborn);
-    return create(thread, stack_size, NULL, body, argument);
+    return fj_os_thread_start_here(thread, stack_size, body, argument);
 }
 
 void fj_os_thread_join(pthread_t thread)

@@ -19,6 +19,9 @@ void fj_os_yield(void);
 
 /* Returns 0 or an errno value. A STACK_SIZE of 0 gives the C library's default. */
 int fj_os_thread_start(pthread_t *thread, size_t stack_size, void *(*body)(void *), void *argument);
+/* The same for a thread that may as well share its creator's CPU. */
+int fj_os_thread_start_here(pthread_t *thread, size_t stack_size, void *(*body)(void *),
+                            void *argument);
 void fj_os_thread_join(pthread_t thread);
 
 /* Of the calling thread, in at most 15 bytes. */

@@ -14,7 +14,7 @@ static bool has_mask_at_load;
 /* The library is linked with -z initfirst, so this runs even before the C library's constructor. */
 __attribute__((constructor)) static void record_mask(void)
 {
-    has_mask_at_load = fj_os_get_affinity(mask_at_load, sizeof mask_at_load) == 0;
+    has_mask_at_load = fj_os_get_affinity_early(mask_at_load, sizeof mask_at_load);
 }
 
 struct fj_cpu_set *fj_mask_at_load(void)

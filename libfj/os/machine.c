@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -77,6 +78,11 @@ bool fj_os_exists(const char *format, ...)
 int fj_os_get_affinity(unsigned long *words, size_t size)
 {
     return sched_getaffinity(0, size, (cpu_set_t *)words) == 0 ? 0 : errno;
+}
+
+bool fj_os_get_affinity_early(unsigned long *words, size_t size)
+{
+    return syscall(SYS_sched_getaffinity, 0L, size, words) > 0;
 }
 
 int fj_os_set_affinity(const unsigned long *words, size_t size)

@@ -19,6 +19,10 @@ bool fj_os_exists(const char *format, ...) FJ_PATH_FORMAT;
 int fj_os_get_affinity(unsigned long *words, size_t size);
 int fj_os_set_affinity(const unsigned long *words, size_t size);
 
+/* For a constructor, when whatever wraps sched_getaffinity, such as a sanitizer, has yet to start.
+ * Leaves the words beyond the kernel's own mask as they are. */
+bool fj_os_get_affinity_early(unsigned long *words, size_t size);
+
 unsigned fj_os_online_cpus(void);
 bool fj_os_current_cpu(unsigned *cpu, unsigned *node);
 int fj_os_process_id(void);

@@ -1,5 +1,4 @@
 /* Allocators, their traits and their fallbacks. */
-// test-env: ASAN_OPTIONS=allocator_may_return_null=1;TSAN_OPTIONS=allocator_may_return_null=1
 #include "tests/harness/helpers.h"
 
 #include <omp.h>
@@ -161,10 +160,14 @@ TEST(fallbacks_are_tried_in_turn_and_keep_the_alignment)
     omp_destroy_allocator(second);
 }
 
-TEST_ALONE(a_missing_fallback_is_the_heap,
-           "OMP_ALLOCATOR=omp_default_mem_space:pool_size=1,fallback=allocator_fb")
+TEST(a_missing_fallback_is_the_heap)
 {
+    omp_allocator_handle_t tiny =
+        MAKE({omp_atk_pool_size, 1}, {omp_atk_fallback, omp_atv_allocator_fb});
+    omp_set_default_allocator(tiny);
     CHECK(fits(100, omp_null_allocator));
+    omp_set_default_allocator(DEFAULT);
+    omp_destroy_allocator(tiny);
 }
 
 TEST(managed_memory_needs_a_device)

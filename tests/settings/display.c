@@ -1,4 +1,6 @@
-/* The displays of the environment and of affinity. */
+/* The displays of the environment and of affinity. A link may load libgomp too, which prints
+ * its own. */
+// test-ways: preloaded by-name
 #include "tests/harness/tap.h"
 
 #include <omp.h>

@@ -28,6 +28,11 @@ int fj_os_get_affinity(unsigned long *words, size_t size)
     return 0;
 }
 
+bool fj_os_get_affinity_early(unsigned long *words, size_t size)
+{
+    return fj_os_get_affinity(words, size) == 0;
+}
+
 unsigned fj_os_online_cpus(void)
 {
     return 1;

@@ -9,6 +9,8 @@ AM_SILENT_RULES([yes])
 AC_CANONICAL_HOST
 
 AS_CASE([$host_os], [linux*], [], [AC_MSG_ERROR([libfj runs on Linux only, not on $host_os])])
+AS_CASE(["$prefix$exec_prefix$libdir"], [*' '*],
+  [AC_MSG_ERROR([libtool cannot install to a path with spaces: install elsewhere and move the tree])])
 
 : "${CFLAGS=-O2 -g}" "${CXXFLAGS=-O2 -g}" "${FCFLAGS=-O2 -g}" "${AR_FLAGS=cr}"
 AC_PROG_CC

@@ -142,7 +142,11 @@ static enum fit fit_of(struct elf_file elf, char *path)
 
 enum fit inspect_program(const char *name)
 {
-    char *path = find_program(name);
+    /* Past any link, since the program may look for its libraries relative to itself. */
+    char *found = find_program(name), *path = realpath(found, NULL);
+    free(found);
+    if (!path)
+        return FIT_LIKELY;
     struct elf_file elf = read_elf_file(path);
     enum fit fit = fit_of(elf, path);
     free(elf.interpreter);

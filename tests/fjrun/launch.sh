@@ -87,8 +87,10 @@ done
 
 compile -shared -fPIC -Dmain=start "$subject" -o 'lib work.so'
 echo 'int start(int, char **); int main(int n, char **v) { return start(n, v); }' >front.c
-$CC front.c "$PWD/lib work.so" -o front
+$CC front.c -L. '-l work' -Wl,-rpath,'$ORIGIN' -o front
+ln -s ../front alone/front
 is "OpenMP in a library is found" "$(fjrun ./front 2>&1)" libfj
+is "also through a link to the program" "$(fjrun --stats alone/front 2>&1 | grep -c '^fjrun:')" 0
 
 if compile -fsanitize=address "$subject" -o sanitized 2>/dev/null; then
     is "an AddressSanitizer program runs" "$(env -u ASAN_OPTIONS fjrun ./sanitized 2>&1)" libfj

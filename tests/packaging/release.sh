@@ -36,7 +36,7 @@ if [[ ! -e $FJ_SOURCE/.git ]]; then
     done_testing
 fi
 is "the tarball has every file of the repository" \
-    "$(git -C "$FJ_SOURCE" ls-files | grep -v '^\.' | sort | comm -23 - shipped)" ""
+    "$(git -C "$FJ_SOURCE" ls-files | grep -vE '(^|/)\.' | sort | comm -23 - shipped)" ""
 git clone -q "$FJ_SOURCE" clone
 gives "clone: ./quickstart builds and compares" 0 "libfj agrees with libgomp" \
     clone/quickstart --prefix="$PWD/clone-prefix" CFLAGS=-O0

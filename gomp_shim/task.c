@@ -11,12 +11,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_STACK_COPY = 1024 };
+enum { SMALL_COPY = 256, TASKS_PER_SAMPLE = 7 };
 
 void shim_call_on_copy(void (*fn)(void *), void *data, void (*copy)(void *, void *), size_t size,
                        size_t alignment)
 {
-    bool small = size + alignment <= LARGEST_STACK_COPY;
+    bool small = size + alignment <= SMALL_COPY ||
+                 fj_os_stack_pointer() > shim_member()->worker.stack_floor + size + alignment;
     void *own = small ? (void *)fj_round_up((uintptr_t)alloca(size + alignment), alignment)
                       : fj_allocate_aligned(alignment, size);
     copy(own, data);
@@ -116,6 +117,12 @@ static void hand_out_event(const struct shim_task *task, struct fj_node *node)
         *(void **)task->data = node;
 }
 
+/* Constructed data is dear to move, as it often owns heap memory that the thief must free. */
+static bool is_laden(const struct shim_task *task)
+{
+    return task->copy && !task->observed;
+}
+
 static void defer(struct shim_member *member, const struct shim_task *task)
 {
     struct fj_worker *worker = &member->worker;
@@ -123,6 +130,8 @@ static void defer(struct shim_member *member, const struct shim_task *task)
     void *data;
     struct fj_task *queued = allocate(member, task, &data);
     queued->priority = task->priority;
+    if (is_laden(task))
+        queued->move_bits = FJ_MAX(queued->move_bits, __builtin_ctz(FJ_LADEN_NS));
     if (task->depend || task->event)
         fj_node_new(worker, FJ_TASK_NODE, queued);
     if (task->event)
@@ -157,13 +166,14 @@ static FJ_NOINLINE void run_detached_at_once(struct shim_member *member,
     fj_at_once_end(worker, outer);
 }
 
+/* Runs a brief task, and sees whether it was. In a team of one, that would change nothing. */
 static void run_timed(struct shim_member *member, const struct shim_task *task,
-                      struct fj_site *site)
+                      struct fj_site *site, uint32_t brief_ns)
 {
     uint64_t began = member->worker.enough > 0 ? fj_os_now() : 0;
     run_at_once(member, task);
     if (began)
-        fj_site_timed(site, fj_os_now() - began);
+        fj_site_timed(site, fj_os_now() - began, brief_ns);
 }
 
 /* This and the next return false if the task must be deferred after all. */
@@ -174,7 +184,7 @@ static bool run_dependent_if_surplus(struct shim_member *member, const struct sh
         return false;
     struct fj_site *site = task->site ? fj_site_count(&worker->sites, task->site) : NULL;
     if (site && fj_brief_task_is_ready(worker, site, shim_depend_is_met, task->depend))
-        run_timed(member, task, site);
+        run_timed(member, task, site, FJ_DEPENDENT_NS);
     else if (fj_is_past_mark(worker) && shim_depend_is_met(worker, task->depend))
         run_at_once(member, task);
     else
@@ -189,12 +199,14 @@ static bool run_if_surplus(struct shim_member *member, const struct shim_task *t
         run_at_once(member, task);
         return true;
     }
-    /* Constructed data is dear to move, and often owns heap memory that the thief must free. */
-    struct fj_site *site =
-        task->copy && !task->observed ? fj_brief_sibling(worker, task->site) : NULL;
-    if (site)
-        run_timed(member, task, site);
-    return site;
+    struct fj_site *site = is_laden(task) ? fj_brief_sibling(worker, task->site) : NULL;
+    if (!site)
+        return false;
+    if (worker->run_at_once % TASKS_PER_SAMPLE == 0)
+        run_timed(member, task, site, FJ_LADEN_NS);
+    else
+        run_at_once(member, task);
+    return true;
 }
 
 void shim_task_create(struct shim_member *member, const struct shim_task *task)

@@ -64,15 +64,15 @@ void fj_sites_review(struct fj_sites *sites, uint64_t run_at_once)
     sites->reviewed_count = run_at_once;
 }
 
-bool fj_site_timed(struct fj_site *site, uint64_t ns)
+bool fj_site_timed(struct fj_site *site, uint64_t ns, uint32_t brief_ns)
 {
     uint64_t owed = site->overrun_ns + ns;
     if (owed < OVERRUN_LIMIT_NS) {
-        site->overrun_ns = owed > FJ_BRIEF_NS ? (uint32_t)owed - FJ_BRIEF_NS : 0;
+        site->overrun_ns = owed > brief_ns ? (uint32_t)owed - brief_ns : 0;
         return true;
     }
     /* The more time a wrong guess has cost, the longer until the next. */
-    site->penalty = (uint32_t)FJ_MAX(LEAST_PENALTY, FJ_MIN(owed / FJ_BRIEF_NS, MOST_PENALTY));
+    site->penalty = (uint32_t)FJ_MAX(LEAST_PENALTY, FJ_MIN(owed / FJ_DEPENDENT_NS, MOST_PENALTY));
     site->overrun_ns = 0;
     return false;
 }

@@ -4,7 +4,11 @@
 
 #include "libfj/base.h"
 
-enum { FJ_SITES = 64, FJ_BRIEF_NS = 230 };
+enum { FJ_SITES = 64 };
+
+/* About what it costs to run a task elsewhere that has dependences, or data that is dear to move.
+ */
+enum { FJ_DEPENDENT_NS = 230, FJ_LADEN_NS = 512 };
 
 struct fj_site {
     const void *key;
@@ -59,7 +63,8 @@ static inline bool fj_site_is_brief(struct fj_site *site)
     return false;
 }
 
-/* Notes that one task, or the wait for it, took NS. Returns whether the site is still brief. */
-bool fj_site_timed(struct fj_site *site, uint64_t ns);
+/* Notes that one task, or the wait for it, took NS where BRIEF_NS would be brief. Returns whether
+ * the site still is. */
+bool fj_site_timed(struct fj_site *site, uint64_t ns, uint32_t brief_ns);
 
 #endif

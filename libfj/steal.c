@@ -12,9 +12,8 @@ enum {
     LARGEST_HAUL = 256,
     SHORT_HAUL_NS = 20000,
     DEAREST_STEAL_NS = 2000, /* a slower one was interrupted */
-    MOVE_COST_NS = 12,       /* for each task */
-    BYTES_PER_NS = 4,        /* and for its data */
-    LARGE_DATA_BITS = 20,
+    MOVE_COST_NS = 12,       /* for each task, at least */
+    MOST_MOVE_BITS = 20,
     LONGEST_REST_NS_PER_WORKER = 16000,
     LONGEST_REST_NS = 500000,
 };
@@ -90,8 +89,7 @@ static struct fj_task *take_haul(struct fj_worker *worker, const struct fj_frame
 
 static uint32_t move_cost(const struct fj_task *task)
 {
-    uint32_t least_size = 1U << FJ_MIN(task->size_bits, LARGE_DATA_BITS) >> 1;
-    return MOVE_COST_NS + least_size / 64 * 64 / BYTES_PER_NS;
+    return FJ_MAX(MOVE_COST_NS, 1U << FJ_MIN(task->move_bits, MOST_MOVE_BITS));
 }
 
 static void judge_haul(struct fj_worker *worker, uint64_t now)

@@ -40,15 +40,13 @@ bool fj_brief_task_is_ready(struct fj_worker *worker, struct fj_site *site,
 {
     if (!fj_site_is_brief(site))
         return false;
-    for (uint64_t then = 0; !is_ready(worker, task);) {
+    bool helped = false;
+    for (uint64_t then = 0; !is_ready(worker, task); helped = fj_help(worker)) {
         uint64_t now = fj_os_now();
-        if (then && !fj_site_timed(site, now - then))
+        /* Time with nothing to run is all overrun, so a predecessor that stays away ends this. */
+        if (then && !fj_site_timed(site, now - then, helped ? FJ_DEPENDENT_NS : 0))
             return false;
         then = now;
-        /* Time with nothing to run earns no allowance, so a predecessor that stays away ends this.
-         */
-        if (!fj_help(worker))
-            then -= FJ_BRIEF_NS;
     }
     return true;
 }

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-enum { FJ_TASK_ALIGNMENT = _Alignof(struct fj_task) };
+enum { FJ_TASK_ALIGNMENT = _Alignof(struct fj_task), FJ_BYTES_MOVED_PER_NS = 4 };
 
 /* A child of the running task, with SIZE bytes of data for the caller to fill. It must be queued.
  */
@@ -25,7 +25,7 @@ static inline struct fj_task *fj_task_new(struct fj_worker *worker, void (*fn)(v
     task->priority = 0;
     task->home = (uint16_t)worker->index;
     task->block_class = (uint8_t)kind;
-    task->size_bits = (uint8_t)(64 - __builtin_clzll(size | 1));
+    task->move_bits = (uint8_t)(63 - __builtin_clzll(size / FJ_BYTES_MOVED_PER_NS | 1));
     parent->local += FJ_CHILD;
     return task;
 }

@@ -19,7 +19,7 @@ struct fj_task {
     int priority;
     uint16_t home; /* the worker whose block this is */
     uint8_t block_class;
-    uint8_t size_bits; /* how many the size of its data has */
+    uint8_t move_bits; /* moving its data to another CPU takes about 2^this ns */
     _Alignas(32) char data[];
 };
 

@@ -76,7 +76,7 @@ static void complete(struct fj_future *future, struct outcome outcome)
         later->next = oldest;
         oldest = later;
     }
-    fj_store(&future->stage, DONE, seq_cst);
+    fj_swap(&future->stage, DONE, seq_cst);
     fj_lock_release(&future->lock);
     fj_bell_ring(&future->done);
     for (; oldest; oldest = next) {
@@ -270,6 +270,19 @@ static void *run_invocation(void *data)
 
 void fj_abi_invoke(fj_pool *pool, const struct fj_abi_kind *kind, void *arguments, void *value)
 {
+    struct fj_seat *seat = fj_seat_if_any();
+    /* A task's call in its own pool is part of its work, which a shutdown lets it finish. */
+    if (seat && seat->role == FJ_STAFF && seat->pool == pool) {
+        struct fj_group group;
+        fj_group_enter(seat, &group, FJ_RUN_ALL);
+        if (fj_is_cancelled(pool, &group))
+            fj_fail(ECANCELED);
+        else
+            kind->run(arguments, value);
+        fj_group_wait(seat, &group);
+        fj_fail(fj_group_leave(&group));
+        return;
+    }
     struct invocation invocation = {kind, arguments, value};
     fj_future *future;
     int error = fj_submit(pool, run_invocation, &invocation, &future);

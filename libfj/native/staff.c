@@ -9,6 +9,7 @@
 #include "libfj/fail.h"
 #include "libfj/native/call.h"
 #include "libfj/steal.h"
+#include "libfj/victim.h"
 #include "libfj/wait.h"
 
 #include <errno.h>
@@ -68,8 +69,10 @@ static void work(struct fj_seat *seat)
         struct fj_task *task = take_queued(seat);
         struct fj_seat *outbox = task ? NULL : fj_outbox_if_any(seat->pool);
         /* Tasks that keep submitting more must not starve other threads' submissions. */
-        if (outbox && turn++ % OWN_SUBMISSIONS_IN_A_ROW == 0)
+        if (outbox && turn++ % OWN_SUBMISSIONS_IN_A_ROW == 0) {
+            fj_remember_victim(worker, worker); /* for it may be this very outbox */
             task = fj_steal(worker, NULL);
+        }
         if (outbox && !task)
             task = fj_take_own(&outbox->worker, NULL);
         if (task) {
@@ -182,10 +185,10 @@ int fj_staff_in_full_slowly(struct fj_pool *pool)
 {
     fj_lock_take(&pool->lock);
     /* The state is 0 only once there is a thread, so that each submitter learns of a failure. */
-    fj_store(&pool->state, pool->started ? 0 : FJ_POOL_ONE_RESTING, seq_cst);
+    fj_swap(&pool->state, pool->started ? 0 : FJ_POOL_ONE_RESTING, seq_cst);
     int error = pool->started ? 0 : hire(pool);
     if (!error) {
-        fj_store(&pool->state, 0, seq_cst);
+        fj_swap(&pool->state, 0, seq_cst);
         adjust_locked(pool);
     }
     fj_lock_release(&pool->lock);
@@ -197,10 +200,10 @@ void fj_staff_beside_guest(struct fj_pool *pool)
     if (fj_load(&pool->state, relaxed) == 0 && !fj_pool_is_quiescent(pool))
         return;
     fj_lock_take(&pool->lock);
-    fj_store(&pool->state, FJ_POOL_ONE_RESTING, seq_cst);
+    fj_swap(&pool->state, FJ_POOL_ONE_RESTING, seq_cst);
     fj_jitter();
     if (pool->started && !fj_pool_is_quiescent(pool))
-        fj_store(&pool->state, 0, seq_cst);
+        fj_swap(&pool->state, 0, seq_cst);
     adjust_locked(pool);
     fj_lock_release(&pool->lock);
 }

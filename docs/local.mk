@@ -1,2 +1,3 @@
 dist_man_MANS += docs/fjrun.1
 dist_doc_DATA += docs/installing.md
+dist_man_MANS += docs/fj.3

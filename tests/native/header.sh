@@ -1,0 +1,51 @@
+#!/bin/bash
+# fj.h is clean under strict flags in each language, and the manual page covers it.
+# shellcheck source=tests/harness/tap.sh
+. "$FJ_SOURCE/tests/harness/tap.sh"
+
+header=$FJ_SOURCE/libfj/fj.h
+strict=(-Wall -Wextra -pedantic -Wshadow -Wconversion -Wcast-align -Wcast-qual -Wundef -Werror -O2)
+cat >use.c <<'END'
+#include <fj.h>
+struct pair { double a, b; };
+FJ_TASK(struct pair, swap, struct pair, p, const int, n) { p.a = n; return p; }
+FJ_TASK(const char *, none) { return ""; }
+FJ_ACTION(nothing) {}
+FJ_ACTION(unused, int, a, int, b, int, c, int, d, int, e, int, f, int, g, int *, h)
+{
+    *h = a + b + c + d + e + f + g;
+}
+int main(void)
+{
+    struct pair p = {1, 2};
+    fj_handle(swap) a = fj_fork(swap, p, 1);
+    fj_handle(nothing) b = fj_fork(nothing);
+    fj_spawn(none);
+    fj_join(nothing, b);
+    fj_invoke(fj_common_pool(), nothing);
+    return fj_join(swap, a).a > 1 || *fj_invoke(fj_common_pool(), none);
+}
+END
+
+# builds COMPILER FLAGS...
+builds() {
+    # shellcheck disable=SC2086 # a compiler may be several words
+    $1 "${@:2}" "${strict[@]}" -I"${header%/*}" -c use.c
+}
+
+ok "C11" builds "$CC" -std=c11 -Wstrict-prototypes -Wmissing-prototypes
+if [[ $CXX ]]; then
+    for standard in 11 17 20; do
+        ok "C++$standard" builds "$CXX" -x c++ -std=c++$standard -Wold-style-cast \
+            -Wzero-as-null-pointer-constant
+    done
+    echo 'struct owner { ~owner() {} }; FJ_ACTION(take, owner, o) { (void)o; }' >>use.c
+    has "C++ refuses a value that cannot be copied as bytes" "$(builds "$CXX" -x c++ 2>&1)" \
+        "trivially copyable"
+fi
+
+undocumented=$(sed '/The rest is how the macros work/,$d' "$header" |
+    grep -oE '\b(fj_[a-z_]+|FJ_[A-Z_]*[A-Z])\b' | sort -u | grep -vx FJ_H |
+    grep -vxFf <(grep -oE '(fj|FJ)_\w+' "$FJ_SOURCE/docs/fj.3"))
+is "the manual page names everything" "$undocumented" ""
+done_testing

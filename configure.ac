@@ -24,6 +24,15 @@ AC_PROG_CXX
 AC_PROG_FC
 FJ_OPTIONAL_COMPILER([CXX], [HAVE_CXX])
 FJ_OPTIONAL_COMPILER([FC], [HAVE_FORTRAN])
+
+# Peers for `make bench`.
+AC_LANG_PUSH([C++])
+AC_CHECK_HEADER([oneapi/tbb/version.h], [], [], [ ])
+AC_LANG_POP([C++])
+AM_CONDITIONAL([HAVE_TBB], [test "$ac_cv_header_oneapi_tbb_version_h" = yes])
+AC_CHECK_PROG([JAVAC], [javac], [javac])
+AM_CONDITIONAL([HAVE_JAVA], [test -n "$JAVAC"])
+
 LT_INIT([disable-static])
 
 FJ_SWITCH([werror], [treat compiler warnings as errors], [AC_SUBST([WERROR], [-Werror])])

@@ -12,11 +12,11 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from driver import chart, openmp, report
+from driver import chart, native, openmp, report
 from driver.measure import Result, measure
 from driver.suite import Kernel
 
-SUITES = [openmp.kernels]
+SUITES = [openmp.kernels, native.kernels]
 
 
 def count(text: str) -> int:

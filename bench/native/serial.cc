@@ -1,0 +1,50 @@
+// The serial twin of the native kernels.
+#include "bench/native/kernels.h"
+
+#include <algorithm>
+
+static long run_fib(int n)
+{
+    return n < 2 ? n : run_fib(n - 1) + run_fib(n - 2);
+}
+
+static long run_sum_by_tens(const int *items, size_t count)
+{
+    return count <= LEAF ? add_up(items, count)
+                         : run_sum_by_tens(items, count / 2) +
+                               run_sum_by_tens(items + count / 2, count - count / 2);
+}
+
+static long queens(board position)
+{
+    long total = is_full(position);
+    for (unsigned squares = safe_squares(position); squares; squares &= squares - 1)
+        total += queens(place_queen(position, squares));
+    return total;
+}
+
+static long run_queens()
+{
+    return queens({0, 0, 0});
+}
+
+static void run_submissions(unsigned char *flags, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        flags[opaque(i)] = 1;
+}
+
+static void run_sort(int *items, size_t count)
+{
+    std::sort(items, items + count);
+}
+
+static long run_primes(size_t limit)
+{
+    return count_primes(0, limit);
+}
+
+static long run_sum(const int *items, size_t count)
+{
+    return add_up(items, count);
+}

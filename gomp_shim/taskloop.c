@@ -154,7 +154,8 @@ static void create_tasks(struct shim_member *member, struct taskloop *taskloop, 
     bool deferrable = taskloop->task.deferrable && !(member->mode & SHIM_UNDEFERRED);
     if (taskloop->task.copy)
         construct_copies(taskloop);
-    SHIM_OBSERVE(range(&taskloop->observed, taskloop->task.fn, taskloop->tasks));
+    SHIM_OBSERVE(pause());
+    SHIM_OBSERVE(range(&taskloop->observed, taskloop->task.fn, taskloop->tasks, deferrable));
     if (deferrable && has_group) {
         run_as_range(taskloop, false);
     } else if (deferrable) {
@@ -166,6 +167,7 @@ static void create_tasks(struct shim_member *member, struct taskloop *taskloop, 
             fj_at_once_end(&member->worker, outer);
         }
     }
+    SHIM_OBSERVE(resume());
 }
 
 static void run(struct shim_task task, unsigned flags, uint64_t amount, struct shim_loop loop)
@@ -191,9 +193,7 @@ static void run(struct shim_task task, unsigned flags, uint64_t amount, struct s
         GOMP_taskgroup_start();
     if (reductions)
         GOMP_taskgroup_reduction_register(reductions);
-    SHIM_OBSERVE(pause());
     create_tasks(member, &taskloop, has_group);
-    SHIM_OBSERVE(resume());
     if (has_group)
         GOMP_taskgroup_end();
     free(taskloop.copies);

@@ -95,8 +95,9 @@ static void write_all(struct shim_accesses *table, struct shim_ties *ties)
         free_entry(entry);
     }
     add_tie(ties, table->everything, false);
-    release(table->everything);
+    struct link *old = table->everything;
     add_tie(ties, table->everything = hold(new_link()), true);
+    release(old);
 }
 
 struct declaration {
@@ -114,7 +115,9 @@ static void declare(void *visitor, const void *address, enum fj_access_kind kind
     struct usage *entry = entry_for(declaration->table, address);
     if (kind == FJ_WRITE || kind != entry->kind) {
         release(entry->before);
-        *entry = (struct usage){address, kind, hold(new_link()), entry->newest};
+        entry->before = entry->newest;
+        entry->newest = hold(new_link());
+        entry->kind = kind;
     }
     add_tie(declaration->ties, entry->before, false);
     add_tie(declaration->ties, entry->newest, true);

@@ -2,10 +2,10 @@
 
 #include "gomp_shim/observe/elf.h"
 #include "gomp_shim/observe/lines.h"
-#include "gomp_shim/observe/sanitizer.h"
 #include "gomp_shim/observe/text.h"
 #include "libfj/fail.h"
 #include "libfj/lock.h"
+#include "libfj/sanitizer.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -74,14 +74,14 @@ struct shim_tally *shim_tally_of(struct shim_tallies *tallies, void (*fn)(void *
     if (slot)
         return *slot;
     int saved = errno;
-    shim_sanitizer_look_away();
+    fj_sanitizer_look_away();
     struct shim_tally *tally = fj_allocate_lines(sizeof *tally);
     tally->fn = fn;
     tally->construct = construct_of(fn, is_region);
     tally->next = fj_load(&tallies->first, relaxed);
     fj_store(&tallies->first, tally, release);
     tsearch(tally, &tallies->tree, compare);
-    shim_sanitizer_look_back();
+    fj_sanitizer_look_back();
     errno = saved;
     return tally;
 }

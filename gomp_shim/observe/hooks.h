@@ -49,12 +49,16 @@ void shim_observe_lock(fj_lock *lock);
 void shim_observe_locked(fj_lock *lock);
 void shim_observe_unlock(fj_lock *lock);
 
+/* The runtime copies, fills or frees the program's own memory. */
+void shim_observe_read(const void *memory, size_t size);
+void shim_observe_write(void *memory, size_t size);
+
 /* Between these, the running task's time is the runtime's. */
 void shim_observe_pause(void);
 void shim_observe_resume(void);
 
-/* Sets *RANGE for a taskloop that runs as one. Each chunk then begins and ends exactly once. */
-void shim_observe_range(void **range, void (*fn)(void *), uint64_t chunks);
+/* Sets *RANGE for a taskloop, each of whose chunks then begins and ends exactly once. */
+void shim_observe_range(void **range, void (*fn)(void *), uint64_t chunks, bool deferrable);
 void shim_observe_chunk_begin(void *range);
 void shim_observe_chunk_end(void *range);
 

@@ -175,8 +175,7 @@ static const char *file_name(struct unit *unit, uint64_t number)
     return name;
 }
 
-/* A function's first row has the line of its pragma. But the function before it may end with a row
- * of no length at the same address, which a later row in the same place then follows. */
+/* GCC gives the first row of a construct's function the line of its pragma. */
 char *shim_source_line(struct fj_bytes image, uint64_t address)
 {
     struct fj_bytes section = shim_elf_section(image, ".debug_line");

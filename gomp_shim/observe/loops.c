@@ -80,8 +80,9 @@ void shim_loop_record_leave(struct shim_record *record)
     if (!sequence)
         return;
     fj_lock_take(&region->lock);
-    if (--sequence->members_left == 0)
-        remove_sequence(find(region, sequence->number));
+    struct shim_sequence **slot = find(region, sequence->number);
+    if (*slot && --sequence->members_left == 0)
+        remove_sequence(slot);
     fj_lock_release(&region->lock);
 }
 

@@ -1,12 +1,12 @@
 #include "gomp_shim/observe/process.h"
 
 #include "gomp_shim/observe/record.h"
-#include "gomp_shim/observe/sanitizer.h"
 #include "gomp_shim/observe/summary.h"
 #include "gomp_shim/observe/tasks.h"
 #include "gomp_shim/observe/trace_file.h"
 #include "gomp_shim/settings/settings.h"
 #include "libfj/os/reports.h"
+#include "libfj/sanitizer.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -41,7 +41,6 @@ void shim_observe_process(void)
                             (settings->trace_path ? SHIM_TRACE : 0);
     if (!reports && !shim_observed_by(SHIM_SANITIZER))
         return;
-    shim_sanitizer_start();
     pthread_atfork(NULL, NULL, restart_in_child);
     if (reports)
         fj_os_keep_stderr();
@@ -80,7 +79,7 @@ __attribute__((destructor)) static void report(void)
     FILE *out = open_memstream(&text, &size); /* so that processes do not mix their lines */
     if (!out)
         return;
-    shim_sanitizer_look_away();
+    fj_sanitizer_look_away();
     report_running_tasks();
     if (shim_observed_by(SHIM_STATS))
         shim_print_stats(out);
@@ -91,5 +90,5 @@ __attribute__((destructor)) static void report(void)
     if (fclose(out) == 0)
         fj_os_write_stderr(text);
     free(text);
-    shim_sanitizer_look_back();
+    fj_sanitizer_look_back();
 }

@@ -1,7 +1,7 @@
 #include "gomp_shim/observe/record.h"
 
 #include "gomp_shim/observe/accesses.h"
-#include "gomp_shim/observe/sanitizer.h"
+#include "libfj/sanitizer.h"
 
 #include <stdlib.h>
 
@@ -16,14 +16,14 @@ void shim_signal(struct shim_junction *junction, uint64_t span)
 {
     if (shim_observed_by(SHIM_PROFILE))
         shim_raise(&junction->span, span);
-    shim_sanitizer_release(junction);
+    fj_sanitizer_release(junction);
 }
 
 void shim_await(struct shim_junction *junction, struct shim_record *record)
 {
     uint64_t span = fj_load(&junction->span, relaxed);
     record->span = FJ_MAX(record->span, span);
-    shim_sanitizer_acquire(junction);
+    fj_sanitizer_acquire(junction);
 }
 
 struct shim_record *shim_running_now(void)

@@ -6,9 +6,9 @@
 #include "gomp_shim/depend.h"
 #include "gomp_shim/observe/accesses.h"
 #include "gomp_shim/observe/process.h"
-#include "gomp_shim/observe/sanitizer.h"
 #include "gomp_shim/task.h"
 #include "libfj/fail.h"
+#include "libfj/sanitizer.h"
 #include "libfj/wait.h"
 
 #include <search.h>
@@ -22,9 +22,11 @@ struct task {
     struct shim_moment created;
     struct shim_ties ties;
     _Atomic uint64_t unfinished; /* its body and its event, or a range's chunks */
-    const void *event;
+    struct fj_node *event;
     void *data;
     bool discardable;
+    bool in_turn;        /* a range whose chunks are undeferred */
+    _Atomic bool marked; /* the trace shows its creation */
 };
 
 /* Those whose events are unfulfilled. */
@@ -40,19 +42,15 @@ static int compare_events(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-/* Adds TASK to the detached ones, or else removes the one with its event. Returns that, or NULL. */
-static struct task *change_detached(struct task *task, bool add)
+static void add_detached(struct task *task)
 {
     fj_lock_take(&detached.lock);
-    shim_sanitizer_look_away();
-    struct task **slot = add ? tsearch(task, &detached.tree, compare_events)
-                             : tfind(task, &detached.tree, compare_events);
-    struct task *found = slot ? *slot : NULL;
-    if (found && !add)
-        tdelete(task, &detached.tree, compare_events);
-    shim_sanitizer_look_back();
+    fj_sanitizer_look_away();
+    bool added = tsearch(task, &detached.tree, compare_events);
+    fj_sanitizer_look_back();
     fj_lock_release(&detached.lock);
-    return found;
+    if (!added)
+        fj_fatal("out of memory: cannot record a detached task");
 }
 
 void shim_detached_restart(void)
@@ -77,6 +75,8 @@ static struct task *new_task(struct shim_record *parent, const struct shim_recor
 static void launch(struct task *task)
 {
     const struct shim_track *track = shim_track();
+    if (shim_observed_by(SHIM_TRACE))
+        shim_running_now();
     task->created = (struct shim_moment){track->now, track->number};
     shim_signal(&task->start, task->parent->span);
 }
@@ -107,6 +107,14 @@ static bool is_real(const struct task *task)
     return task->record.fn != fj_do_nothing;
 }
 
+/* Without the mark, Perfetto ties the tail to the last slice that began, even if that has ended. */
+static void trace_steal(struct shim_track *track, struct task *origin)
+{
+    if (!fj_swap(&origin->marked, true, relaxed))
+        shim_trace_arrow(track, SHIM_CREATE_MARK, origin->created);
+    shim_trace_arrow(track, SHIM_STEAL_ARROW, origin->created);
+}
+
 /* ORIGIN is the task itself, or the range of which it is a chunk. */
 static void begin(struct task *task, struct task *origin, bool at_once)
 {
@@ -120,17 +128,20 @@ static void begin(struct task *task, struct task *origin, bool at_once)
     shim_count(track, SHIM_AT_ONCE, at_once);
     if (origin->created.track != track->number) {
         shim_count(track, SHIM_MOVED, 1);
-        if (!at_once)
-            shim_trace_arrow(track, SHIM_STEAL_ARROW, origin->created);
+        if (!at_once && shim_observed_by(SHIM_TRACE))
+            trace_steal(track, origin);
     }
 }
 
-static void end(void)
+/* Ends the running task, and returns its span. */
+static uint64_t end(void)
 {
     struct task *task = (struct task *)shim_record_end();
     if (is_real(task))
         shim_record_report(&task->record, 1);
-    finish_part(task, task->record.span);
+    uint64_t span = task->record.span;
+    finish_part(task, span);
+    return span;
 }
 
 static void run(void *data)
@@ -138,8 +149,12 @@ static void run(void *data)
     struct task *task = *(struct task **)data;
     bool at_once = shim_running() == task->parent && task->parent->newborn == &task->record;
     begin(task, task, at_once);
-    if (at_once || !task->discardable || !shim_task_cancelled())
+    if (at_once || !task->discardable || !shim_task_cancelled()) {
         task->record.fn(task->data);
+    } else if (task->event) {
+        shim_observe_fulfil(task->event);
+        fj_node_waive_event(task->event);
+    }
     end();
 }
 
@@ -159,7 +174,7 @@ static void copy_data(struct task *task, const struct shim_task *real)
         parent->pauses = 0;
         real->copy(task->data, real->data);
         shim_running_now()->pauses = pauses;
-    } else if (real->size) {
+    } else if (real->data) {
         memcpy(task->data, real->data, real->size);
     }
 }
@@ -171,14 +186,13 @@ static void create(void *to, void *from)
     const struct shim_task *real = creation->real;
     struct shim_record *parent = shim_running();
     struct task *task = new_task(parent, parent, real->fn, real->size, real->alignment);
-    task->discardable = creation->cancellation && !real->copy && !real->event;
+    task->discardable = creation->cancellation && !real->copy;
     if (real->event) {
         task->event = creation->event;
         task->unfinished = 2;
         if (real->data)
             *(void **)real->data = creation->event;
-        if (!change_detached(task, true))
-            fj_fatal("out of memory: cannot record a detached task");
+        add_detached(task);
     }
     copy_data(task, real);
     if (real->depend)
@@ -221,12 +235,21 @@ void shim_observe_task(struct shim_member *member, const struct shim_task *task)
     shim_observe_resume();
 }
 
+/* It keeps the lock to the end, so that a task which waives its event cannot end meanwhile. */
 void shim_observe_fulfil(const void *event)
 {
-    struct task *task = change_detached(&(struct task){.event = event}, false);
     const struct shim_record *running = shim_track() ? shim_running_now() : NULL;
-    if (task)
+    fj_lock_take(&detached.lock);
+    fj_sanitizer_look_away();
+    struct task **slot =
+        tfind(&(struct task){.event = (void *)event}, &detached.tree, compare_events);
+    if (slot) {
+        struct task *task = *slot;
+        tdelete(task, &detached.tree, compare_events);
         finish_part(task, running ? running->span : 0);
+    }
+    fj_sanitizer_look_back();
+    fj_lock_release(&detached.lock);
 }
 
 void shim_observe_taskwait(struct shim_member *member)
@@ -250,12 +273,13 @@ void shim_observe_taskwait_depend(struct shim_member *member, void **depend)
     shim_wait_end(SHIM_TASKWAIT_SLICE);
 }
 
-void shim_observe_range(void **range, void (*fn)(void *), uint64_t chunks)
+void shim_observe_range(void **range, void (*fn)(void *), uint64_t chunks, bool deferrable)
 {
     struct shim_record *parent = shim_running();
     struct task *task = *range = new_task(parent, parent, fn, 0, 1);
     become_parent();
     task->unfinished = chunks;
+    task->in_turn = !deferrable;
     shim_count(shim_track(), SHIM_CREATED, chunks);
     launch(task);
 }
@@ -272,6 +296,11 @@ void shim_observe_chunk_begin(void *range)
 
 void shim_observe_chunk_end(void *range)
 {
-    end();
-    release(range);
+    struct task *origin = range;
+    uint64_t span = end();
+    if (origin->in_turn) {
+        shim_signal(&origin->start, span);
+        origin->parent->span = span;
+    }
+    release(origin);
 }

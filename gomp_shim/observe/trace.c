@@ -83,11 +83,11 @@ void shim_trace_slice(struct shim_track *track, enum shim_slice kind,
         add(track, (struct event){began, track->now, construct, 0, kind}, track->now - began);
 }
 
-/* A viewer ties each end to the slice around it, so the tail moves just inside its own. */
+/* A viewer ties each end to the slice around it, so both move just inside their own. */
 void shim_trace_arrow(struct shim_track *track, enum shim_slice kind, struct shim_moment from)
 {
-    if (shim_observed_by(SHIM_TRACE) && from.time > trace.epoch)
-        add(track, (struct event){from.time - 1, track->now, NULL, from.track, kind}, 0);
+    if (shim_observed_by(SHIM_TRACE) && from.time > trace.epoch + 2)
+        add(track, (struct event){from.time - 1, track->now + 1, NULL, from.track, kind}, 0);
 }
 
 char *shim_trace_losses(void)
@@ -95,10 +95,10 @@ char *shim_trace_losses(void)
     uint64_t dropped = shim_tracks_sum(SHIM_DROPPED);
     if (!dropped)
         return NULL;
-    return shim_text("dropped %" PRIu64 " events after the first %" PRIu64 " ms: arrows, and "
-                     "slices under a length that rose from %d to %" PRIu64 " microseconds",
+    return shim_text("dropped %" PRIu64 " events after the first %" PRIu64 " ms: all arrows, and "
+                     "short slices (by the end, those under %" PRIu64 " us)",
                      dropped, (fj_load(&trace.whole_until, relaxed) - trace.epoch) / 1000000,
-                     FIRST_THRESHOLD_NS / 1000, fj_load(&trace.threshold, relaxed) / 1000);
+                     fj_load(&trace.threshold, relaxed) / 1000);
 }
 
 /* The length of the well-formed UTF-8 sequence of two to four bytes at TEXT, or 0. */
@@ -145,9 +145,9 @@ static void begin_event(FILE *file, char phase, int pid, unsigned track, const c
 
 static void write_event(FILE *file, int pid, unsigned track, const struct event *event, uint64_t id)
 {
-    static const char *const names[] = {"region",  "implicit task", "task",
-                                        "barrier", "taskwait",      "taskgroup",
-                                        "idle",    "steal",         "dependence"};
+    static const char *const names[] = {"region",   "implicit task", "task", "barrier",
+                                        "taskwait", "taskgroup",     "idle", "create",
+                                        "steal",    "dependence"};
     const char *name = names[event->kind];
     /* In a child process, a slice may have begun before the fork. */
     uint64_t began = FJ_MAX(event->began, trace.epoch) - trace.epoch;
@@ -161,13 +161,18 @@ static void write_event(FILE *file, int pid, unsigned track, const struct event 
         }
         return;
     }
+    if (event->kind == SHIM_CREATE_MARK) {
+        track = event->from;
+        ended = began + 1;
+        began--;
+    }
     struct shim_construct *construct = event->construct;
     if (construct)
         shim_construct_name(construct);
     begin_event(file, 'X', pid, track, construct ? construct->name : name);
     write_time(file, "ts", began);
     write_time(file, "dur", ended - began);
-    fprintf(file, ",\"cat\":\"%s\"", construct ? name : "wait");
+    fprintf(file, ",\"cat\":\"%s\"", construct || event->kind == SHIM_CREATE_MARK ? name : "wait");
     if (construct && construct->source) {
         fputs(",\"args\":{\"source\":", file);
         write_string(file, construct->source);

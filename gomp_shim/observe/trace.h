@@ -14,6 +14,7 @@ enum shim_slice {
     SHIM_TASKWAIT_SLICE,
     SHIM_TASKGROUP_SLICE,
     SHIM_IDLE_SLICE,
+    SHIM_CREATE_MARK, /* a tiny slice at the tail of an arrow; shim_trace_arrow adds it */
     SHIM_STEAL_ARROW,
     SHIM_DEPENDENCE_ARROW,
 };

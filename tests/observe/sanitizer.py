@@ -9,31 +9,41 @@ if ENV["FJ_TEST_EMULATOR"] or ENV["FJ_TEST_SANITIZED"]:
 
 # Older sanitizers cannot start where the kernel spreads mappings widely.
 FIXED = ("setarch", "-R")
+
+
+def scenes(program):
+    return subprocess.check_output([*FIXED, program], text=True).split()
+
+
 try:
     races = build("races.c", "races", "-g", "-fsanitize=thread")
-    scenes = subprocess.check_output([*FIXED, races], text=True).splitlines()
+    scenes(races)
 except subprocess.CalledProcessError:
     build("races.c", "races")
     skip_all("ThreadSanitizer does not work here")
 
+orderings = build("orderings.c", "orderings", "-g", "-fsanitize=thread")
 OPTIONS = {"TSAN_OPTIONS": "atexit_sleep_ms=0", "OMP_CANCELLATION": "true"}
 
 
 def is_clean(scene):
     for size in (2, 3, 8):
-        same(run(*FIXED, races, scene, OMP_NUM_THREADS=size, **OPTIONS).stderr, "")
-    run(*FIXED, races, scene, OMP_NUM_THREADS=4, OMP_MAX_TASK_PRIORITY=2, FJ_STATS=1, FJ_PROFILE=1,
-        FJ_TRACE="trace.json", **OPTIONS)
+        same(run(*FIXED, orderings, scene, OMP_NUM_THREADS=size, **OPTIONS).stderr, "")
+    run(*FIXED, orderings, scene, OMP_NUM_THREADS=4, OMP_MAX_TASK_PRIORITY=2, FJ_STATS=1,
+        FJ_PROFILE=1, FJ_TRACE="trace.json", **OPTIONS)
 
 
-def is_reported(scene):
+def is_reported(scene, program=races):
     for size in (2, 8):
-        report = run(*FIXED, races, scene, status=66, OMP_NUM_THREADS=size, **OPTIONS).stderr
+        report = run(*FIXED, program, scene, status=66, OMP_NUM_THREADS=size, **OPTIONS).stderr
         same(report.count("WARNING: ThreadSanitizer: data race"), 1)
-        assert "global 'x'" in report, report
+        assert ("heap block" if "free" in scene else "global 'x'") in report, report
 
 
-for line in scenes:
-    scene, *racy = line.split()
-    check(scene, is_reported if racy else is_clean, scene)
+for scene in scenes(orderings):
+    check(scene, is_clean, scene)
+for scene in scenes(races):
+    check(scene, is_reported, scene)
+check("a static sanitizer", is_reported, "race_of_siblings",
+      build("races.c", "static", "-fsanitize=thread", "-static-libtsan", "-rdynamic"))
 done()

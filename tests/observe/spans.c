@@ -244,6 +244,17 @@ SCENE(taskloops, 1000 + 40 + 1, 10 + 5 + 1)
     }
 }
 
+SCENE(undeferred_taskloop, 21, 21)
+{
+    ONE_OF_TEAM
+    {
+#pragma omp taskloop if (0) nogroup num_tasks(5)
+        for (int i = 0; i < 20; i++)
+            work(1);
+        work(1);
+    }
+}
+
 SCENE(dynamic_loop, 5000 + 8, 4 + 8)
 {
 #pragma omp parallel for schedule(dynamic, 4)

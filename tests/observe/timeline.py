@@ -67,7 +67,7 @@ def arrows_join_the_right_slices():
                   and e["ts"] <= point["ts"] < end(e)]
         return min(slices, key=lambda e: e["dur"])["name"], point["tid"]
 
-    same([around(e) for e in of(events, "steal")], [("theft._omp_fn.0", 1), ("theft._omp_fn.1", 2)])
+    same([around(e) for e in of(events, "steal")], [("create", 1), ("theft._omp_fn.1", 2)])
     same([around(e) for e in of(events, "dependence")],
          [("theft._omp_fn.1", 2), ("theft._omp_fn.2", 1)])
 

@@ -42,14 +42,19 @@ $(proof_trees:%=proof-tree-%): proof-tree-%: proof-source
 proof-script:
 	@$(AM_TESTS_ENVIRONMENT) $(run_test) $(srcdir)/tests/proof/$(SCRIPT)
 
-DURATION = 24
+DURATION = 30
 SEED = 1
 HOG = no
 is_checked = $(findstring -DFJ_CHECKED,$(DEFS))
+torture_make = $(proof_make) -C $(if $(is_checked),.,proof/checks)
 
+# A hog on each CPU lasts as long as this shell. The native program runs twice, so it gets a fifth.
 torture: $(if $(is_checked),$(LIBFJ),proof-tree-checks)
-	+@TORTURE_SECONDS='$(DURATION)' TORTURE_SEED='$(SEED)' TORTURE_HOG='$(HOG)' FJ_TEST_DEADLINE=0 \
-	    $(proof_make) -C $(if $(is_checked),.,proof/checks) proof-script SCRIPT=torture.sh
+	+@test '$(HOG)' = no || for cpu in $$(seq $$(nproc)); do \
+	    while kill -0 $$$$; do :; done 2>/dev/null & done; \
+	export TORTURE_SEED='$(SEED)' FJ_TEST_DEADLINE=0 VERBOSE=1; \
+	TORTURE_SECONDS=$$(($(DURATION) * 4 / 5)) $(torture_make) proof-script SCRIPT=torture.sh && \
+	TORTURE_SECONDS=$$((($(DURATION) + 9) / 10)) $(torture_make) check TESTS=tests/native/torture.c
 
 models:
 	+@$(proof_make) proof-script SCRIPT=models.sh
@@ -57,21 +62,24 @@ models:
 scaling: proof-tree-counted
 	+@FJ_TEST_DEADLINE=600 $(proof_make) -C proof/counted proof-script SCRIPT=scaling.sh
 
-# Left out are tests of what sanitizers and emulators change: memory use, stacks, signals and fork.
-PROOF_TESTS = tests/proof/torture.sh $(filter tests/tasks/%.c tests/loops/%.c tests/teams/%.c,$(TESTS))
+# The tests of the scheduler. Most others study what these tools change: memory, stacks and fork.
+PROOF_TESTS = tests/proof/torture.sh \
+	$(filter tests/tasks/%.c tests/loops/%.c tests/teams/%.c tests/native/%.c,$(TESTS))
+VALGRIND_TESTS = tests/proof/torture.sh tests/native/torture.c tests/tasks/reductions.c
+proof_check = VERBOSE=1 FJ_TEST_DEADLINE=300 $(proof_make) check
 
 check-tsan check-asan: check-%: proof-tree-%
-	+@FJ_TEST_WAYS=linked VERBOSE=1 $(proof_make) -C proof/$* check TESTS='$(PROOF_TESTS)'
+	+@FJ_TEST_WAYS=linked $(proof_check) -C proof/$* TESTS='$(PROOF_TESTS)'
 
 check-aarch64: proof-tree-aarch64
-	+@FJ_TEST_WAYS=preloaded VERBOSE=1 FJ_TEST_EMULATOR='qemu-aarch64 -L /usr/aarch64-linux-gnu' \
-	    $(proof_make) -C proof/aarch64 check TESTS='$(PROOF_TESTS)'
+	+@FJ_TEST_WAYS=linked FJ_TEST_EMULATOR='qemu-aarch64 -L /usr/aarch64-linux-gnu' \
+	    $(proof_check) -C proof/aarch64 TESTS='$(PROOF_TESTS)'
 
-valgrind = valgrind --quiet --error-exitcode=1 --leak-check=full --fair-sched=yes \
+valgrind = valgrind --quiet --error-exitcode=1 --leak-check=full --fair-sched=yes --vgdb=no \
 	--max-threads=2000 --suppressions=$(abs_srcdir)/tests/proof/valgrind.supp
 
-check-valgrind: $(LIBFJ)
-	+@TORTURE_RUNNER='$(valgrind)' FJ_TEST_DEADLINE=600 $(proof_make) proof-script SCRIPT=torture.sh
+check-valgrind:
+	+@FJ_TEST_WAYS=linked FJ_TEST_EMULATOR='$(valgrind)' $(proof_check) TESTS='$(VALGRIND_TESTS)'
 
 distclean-local:
 	rm -rf proof

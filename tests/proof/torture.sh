@@ -5,7 +5,7 @@
 . "$FJ_SOURCE/tests/harness/tap.sh"
 
 seconds=${TORTURE_SECONDS:-8} seed=${TORTURE_SEED:-1} patience=${TORTURE_PATIENCE:-60}
-read -ra runner <<<"${TORTURE_RUNNER:-$FJ_TEST_EMULATOR}"
+read -ra emulator <<<"$FJ_TEST_EMULATOR"
 # A program, then its settings. `large` believes in 256 CPUs.
 ways=(
     "actual"
@@ -30,12 +30,13 @@ build() {
 
 # take_turn PROGRAM SETTINGS...: goes on from $seed, and leaves the last seed that it began there.
 take_turn() {
-    local first=$seed status
-    $FJ_TEST_EMULATOR ./serial "$first" "${TORTURE_PROGRAMS:-1000000000}" |
-        env "${@:2}" "${runner[@]}" "./$1" $((turn < longest_turn ? turn : longest_turn)) \
+    local status
+    "${emulator[@]}" ./serial "$seed" 1000000000 2>serial-errors |
+        env "${@:2}" "${emulator[@]}" "./$1" $((turn < longest_turn ? turn : longest_turn)) \
             "$patience" >seeds
     status=$? seed=$(tail -n 1 seeds)
     [[ $status == 0 && $seed ]] && return
+    cat serial-errors
     ((status == 128 + $(kill -l ALRM))) && echo "no end after $patience seconds"
     echo "seed $seed failed with status $status. To run it again in $PWD:"
     echo "./serial $seed 1 | ${*:2} ./$1 1 $patience"
@@ -43,14 +44,9 @@ take_turn() {
 }
 
 ok "the programs build" build
-if [[ ${TORTURE_HOG:-no} != no ]]; then
-    for ((i = 0; i < $(nproc); i++)); do
-        while kill -0 $$; do :; done 2>/dev/null &
-    done
-fi
-first_seed=$seed
-for ((turns = 0, SECONDS = 0; !tap_failed && (turns < ${#ways[@]} || SECONDS < seconds); turns++)); do
-    read -ra way <<<"${ways[turns % ${#ways[@]}]}"
+first_seed=$seed turns=0 SECONDS=0
+while ((!tap_failed && (turns < ${#ways[@]} || SECONDS < seconds))); do
+    read -ra way <<<"${ways[turns++ % ${#ways[@]}]}"
     ok "from seed $seed: ${way[*]}" take_turn "${way[@]}"
     ((seed++))
 done

@@ -31,7 +31,8 @@ static void grow(int depth, int maker)
     if (uses_team_counter)
         lines_increment(&team_counter);
     if (depth == 0) {
-        /* Threads take short turns, so that all advance together as they would on their own CPUs. */
+        /* Threads take short turns, so that all advance together as they would on their own CPUs.
+         */
         if (++leaves % LEAVES_PER_TURN == 0)
             sched_yield();
         return;

@@ -147,11 +147,11 @@ static void access_range(const char *start, size_t size, bool writes)
         __VA_ARGS__;                      \
     }
 
-#define PLAIN(size)                                                  \
+#define PLAIN(size)                                                   \
     HOOK(void, read##size, (void *at), access_range(at, size, false)) \
     HOOK(void, write##size, (void *at), access_range(at, size, true))
 
-#define UPDATE(type, bits, name, builtin)                                     \
+#define UPDATE(type, bits, name, builtin)                                        \
     HOOK(type, atomic##bits##_##name, (type * at, type value), ACCESS(at, true); \
          return builtin(at, value, __ATOMIC_SEQ_CST))
 
@@ -161,17 +161,17 @@ static void access_range(const char *start, size_t size, bool writes)
          return __atomic_compare_exchange_n(at, old, value, false, __ATOMIC_SEQ_CST,            \
                                             __ATOMIC_SEQ_CST))
 
-#define ATOMIC(type, bits)                                                       \
-    HOOK(type, atomic##bits##_load, (type * at), ACCESS(at, false);              \
-         return __atomic_load_n(at, __ATOMIC_SEQ_CST))                           \
-    HOOK(void, atomic##bits##_store, (type * at, type value), ACCESS(at, true);  \
-         __atomic_store_n(at, value, __ATOMIC_SEQ_CST))                          \
-    UPDATE(type, bits, exchange, __atomic_exchange_n)                            \
-    UPDATE(type, bits, fetch_add, __atomic_fetch_add)                            \
-    UPDATE(type, bits, fetch_sub, __atomic_fetch_sub)                            \
-    UPDATE(type, bits, fetch_and, __atomic_fetch_and)                            \
-    UPDATE(type, bits, fetch_or, __atomic_fetch_or)                              \
-    COMPARE(type, bits, strong)                                                  \
+#define ATOMIC(type, bits)                                                      \
+    HOOK(type, atomic##bits##_load, (type * at), ACCESS(at, false);             \
+         return __atomic_load_n(at, __ATOMIC_SEQ_CST))                          \
+    HOOK(void, atomic##bits##_store, (type * at, type value), ACCESS(at, true); \
+         __atomic_store_n(at, value, __ATOMIC_SEQ_CST))                         \
+    UPDATE(type, bits, exchange, __atomic_exchange_n)                           \
+    UPDATE(type, bits, fetch_add, __atomic_fetch_add)                           \
+    UPDATE(type, bits, fetch_sub, __atomic_fetch_sub)                           \
+    UPDATE(type, bits, fetch_and, __atomic_fetch_and)                           \
+    UPDATE(type, bits, fetch_or, __atomic_fetch_or)                             \
+    COMPARE(type, bits, strong)                                                 \
     COMPARE(type, bits, weak)
 
 /* clang-format off */

@@ -2,29 +2,29 @@
 #include "tests/proof/torture/torture.h"
 
 /* Runs the statements for each i below COUNT, in a loop with CLAUSES. */
-#define LOOP(type, count, clauses, ...) \
-    PRAGMA(omp for clauses)             \
+#define LOOP(type, count, clauses, ...)        \
+    PRAGMA(omp for clauses)                    \
     for (type i = 0; i < (type)(count); i++) { \
-        __VA_ARGS__;                    \
-    }                                   \
+        __VA_ARGS__;                           \
+    }                                          \
     break
 
-#define ANY_LOOP(scope, count, chunk, clauses, ...)                                  \
-    switch (below(scope, 7)) {                                                       \
-    case 0:                                                                          \
-        LOOP(int, count, schedule(static) clauses, __VA_ARGS__);                     \
-    case 1:                                                                          \
-        LOOP(long, count, schedule(static, chunk) clauses, __VA_ARGS__);             \
-    case 2:                                                                          \
-        LOOP(int, count, schedule(dynamic) clauses, __VA_ARGS__);                    \
-    case 3:                                                                          \
+#define ANY_LOOP(scope, count, chunk, clauses, ...)                                     \
+    switch (below(scope, 7)) {                                                          \
+    case 0:                                                                             \
+        LOOP(int, count, schedule(static) clauses, __VA_ARGS__);                        \
+    case 1:                                                                             \
+        LOOP(long, count, schedule(static, chunk) clauses, __VA_ARGS__);                \
+    case 2:                                                                             \
+        LOOP(int, count, schedule(dynamic) clauses, __VA_ARGS__);                       \
+    case 3:                                                                             \
         LOOP(size_t, count, schedule(monotonic : dynamic, chunk) clauses, __VA_ARGS__); \
-    case 4:                                                                          \
-        LOOP(long, count, schedule(guided) clauses, __VA_ARGS__);                    \
-    case 5:                                                                          \
-        LOOP(size_t, count, schedule(guided, chunk) clauses, __VA_ARGS__);           \
-    default:                                                                         \
-        LOOP(int, count, schedule(runtime) clauses, __VA_ARGS__);                    \
+    case 4:                                                                             \
+        LOOP(long, count, schedule(guided) clauses, __VA_ARGS__);                       \
+    case 5:                                                                             \
+        LOOP(size_t, count, schedule(guided, chunk) clauses, __VA_ARGS__);              \
+    default:                                                                            \
+        LOOP(int, count, schedule(runtime) clauses, __VA_ARGS__);                       \
     }
 
 /* With nothing to hold them back, some threads get many loops ahead of others. */

@@ -65,13 +65,13 @@ static uint64_t reduce(struct scope *scope, uint64_t *words)
 {
     int count = below(scope, 100);
     if (one_in(scope, 2)) {
-#pragma omp for schedule(guided) reduction(+ : words[ : 2])
+#pragma omp for schedule(guided) reduction(+ : words[:2])
         for (int i = 0; i < count; i++)
             words[i % 2] += mix(scope->dice + i);
     } else {
-#pragma omp for schedule(dynamic, 3) reduction(task, + : words[ : 2])
+#pragma omp for schedule(dynamic, 3) reduction(task, + : words[:2])
         for (int i = 0; i < count; i++) {
-#pragma omp task in_reduction(+ : words[ : 2])
+#pragma omp task in_reduction(+ : words[:2])
             words[i % 2] += mix(scope->dice + i);
         }
     }

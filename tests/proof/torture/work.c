@@ -113,12 +113,12 @@ static const struct {
     piece *run;
     int weight, least_budget;
 } pieces[] = {
-    {leaf, 2, 0},          {under_lock, 2, 0},        {fork_and_join, 8, 2},
-    {detached, 3, 2},      {fire_and_forget, 6, 2},   {group, 4, 2},
-    {task_loop, 3, 4},     {one_after_another, 6, 2}, {with_own_setting, 2, 2},
-    {graph, 6, 6},         {task_reduction, 2, 4},    {cancelled_group, 1, 8},
-    {region, 2, 16},       {cancelled_region, 1, 32}, {chain, 3, 32},
-    {hot_tree, 6, 100},    {flood, 4, 100},
+    {leaf, 2, 0},       {under_lock, 2, 0},        {fork_and_join, 8, 2},
+    {detached, 3, 2},   {fire_and_forget, 6, 2},   {group, 4, 2},
+    {task_loop, 3, 4},  {one_after_another, 6, 2}, {with_own_setting, 2, 2},
+    {graph, 6, 6},      {task_reduction, 2, 4},    {cancelled_group, 1, 8},
+    {region, 2, 16},    {cancelled_region, 1, 32}, {chain, 3, 32},
+    {hot_tree, 6, 100}, {flood, 4, 100},
 };
 
 uint64_t work(struct scope *scope)

@@ -75,8 +75,9 @@ check-aarch64: proof-tree-aarch64
 	+@FJ_TEST_WAYS=linked FJ_TEST_EMULATOR='qemu-aarch64 -L /usr/aarch64-linux-gnu' \
 	    $(proof_check) -C proof/aarch64 TESTS='$(PROOF_TESTS)'
 
-valgrind = valgrind --quiet --error-exitcode=1 --leak-check=full --fair-sched=yes --vgdb=no \
-	--max-threads=2000 --suppressions=$(abs_srcdir)/tests/proof/valgrind.supp
+# Small stacks, since valgrind marks every byte of each.
+valgrind = env OMP_STACKSIZE=512K valgrind --quiet --error-exitcode=1 --leak-check=full \
+	--fair-sched=yes --max-threads=1000 --suppressions=$(abs_srcdir)/tests/proof/valgrind.supp
 
 check-valgrind:
 	+@FJ_TEST_WAYS=linked FJ_TEST_EMULATOR='$(valgrind)' $(proof_check) TESTS='$(VALGRIND_TESTS)'

@@ -141,7 +141,7 @@ struct delivery {
 static void deliver(struct delivery delivery)
 {
     dawdle(delivery.value);
-    *delivery.to = delivery.value;
+    *delivery.to = delivery.value; // NOLINT(clang-analyzer-unix.Malloc): freed after the event
     OPENMP(omp_fulfill_event(delivery.event));
 }
 

@@ -1,7 +1,7 @@
 /* Pieces made of tasks without dependences. */
 #include "tests/proof/torture/torture.h"
 
-enum { MOST_CHILDREN = 12, LOCKS = 3 };
+enum { MOST_CHILDREN = 12, LOCKS = 3, NUMEROUS = 1024, LARGER_AMONG_TINY = 16 };
 
 /* The result goes to *RESULT, or to the sink if that is NULL. */
 static void spawn(struct scope child, piece *body, uint64_t *result)
@@ -102,31 +102,32 @@ uint64_t task_reduction(struct scope *scope)
     return sum + mix(sink);
 }
 
-/* One tiny task in RARITY goes on to something larger, which then meets a bare or surplus task. */
-static uint64_t tiny(const struct scope *scope, int number, int rarity)
+/* Among many tiny tasks a few go on to something larger, which thus begins in a surplus task. */
+static uint64_t tiny(const struct scope *scope, int number, int count)
 {
     uint64_t value = mix(scope->dice + number);
-    return rarity && value % rarity == 0 ? as_task(part_of(scope, number, 32), work) : value;
+    if (count >= NUMEROUS && value < UINT64_MAX / count * LARGER_AMONG_TINY)
+        return as_task(part_of(scope, number, 2 * LARGER_AMONG_TINY), work);
+    return value;
 }
 
-static uint64_t branch(const struct scope *scope, int number, int first_leaf, int rarity)
+static uint64_t branch(const struct scope *scope, int number, int first_leaf)
 {
     uint64_t left = 0, right = 0;
     check_may_start(scope->task);
     if (number >= first_leaf)
-        return tiny(scope, number, rarity);
+        return tiny(scope, number, first_leaf);
 #pragma omp task shared(left)
-    left = branch(scope, 2 * number, first_leaf, rarity);
+    left = branch(scope, 2 * number, first_leaf);
 #pragma omp task shared(right)
-    right = branch(scope, 2 * number + 1, first_leaf, rarity);
+    right = branch(scope, 2 * number + 1, first_leaf);
 #pragma omp taskwait
     return mix(left) + right;
 }
 
 uint64_t hot_tree(struct scope *scope)
 {
-    int leaves = 1024 << below(scope, 4);
-    return branch(scope, 1, leaves, leaves / 16);
+    return branch(scope, 1, NUMEROUS * (1 + below(scope, 8)));
 }
 
 /* More siblings than a maker may have pending. */
@@ -136,7 +137,7 @@ uint64_t flood(struct scope *scope)
     uint64_t *results = calloc(count, sizeof *results), result = 0;
     for (int i = 0; i < count; i++) {
 #pragma omp task
-        results[i] = tiny(scope, i, count / 16);
+        results[i] = tiny(scope, i, count);
     }
 #pragma omp taskwait
     for (int i = 0; i < count; i++)
@@ -175,7 +176,7 @@ static uint64_t hold(struct scope *scope, int *holders)
     int leaves = one_in(scope, 4) ? 4 : 1;
     ++*holders;
     dawdle(roll(scope));
-    uint64_t result = branch(scope, 1, leaves, 0);
+    uint64_t result = branch(scope, 1, leaves);
     EXPECT(*holders == 1);
     --*holders;
     return result;
@@ -245,7 +246,7 @@ uint64_t cancelled_group(struct scope *scope)
 #pragma omp task shared(started, ended)
         {
             BUMP(started);
-            dawdle(branch(scope, 1, 1 << i % 4, 0) + i);
+            dawdle(branch(scope, 1, 1 << i % 4) + i);
             BUMP(ended);
         }
     }

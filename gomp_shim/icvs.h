@@ -22,9 +22,6 @@ struct shim_icvs {
 
 enum { SHIM_SUPPORTED_ACTIVE_LEVELS = 255 };
 
-/* The current task's, for reading. The first call in a process reads the environment. */
-const struct shim_icvs *shim_icvs(void);
-
 /* The current task's, for changing. Valid until the caller's next call into the runtime. */
 struct shim_icvs *shim_own_icvs(void);
 

@@ -5,11 +5,6 @@
 #include "libfj/frame.h"
 #include "libfj/os/os.h"
 
-const struct shim_icvs *shim_icvs(void)
-{
-    return shim_member_icvs(shim_member());
-}
-
 struct shim_icvs *shim_own_icvs(void)
 {
     struct shim_member *member = shim_member();

@@ -122,6 +122,12 @@ static inline const struct shim_icvs *shim_member_icvs(const struct shim_member 
     return member->worker.context ? member->worker.context : &member->team->region.icvs;
 }
 
+/* The running task's, for reading. The first call in a process reads the environment. */
+static inline const struct shim_icvs *shim_icvs(void)
+{
+    return shim_member_icvs(shim_member());
+}
+
 /* A team of one member, which has not begun. */
 struct shim_team *shim_team_new(void);
 struct shim_member *shim_member_new(struct shim_team *team);

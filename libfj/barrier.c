@@ -153,7 +153,7 @@ bool fj_barrier_pass(struct fj_barrier *barrier, struct fj_worker *worker)
 
 void fj_barrier_break(struct fj_barrier *barrier, struct fj_crew *crew)
 {
-    fj_store(&barrier->broken, true, seq_cst);
+    fj_swap(&barrier->broken, true, seq_cst);
     for (unsigned i = fj_crew_size(crew); i-- > 0;)
         fj_wake_worker(fj_crew_worker(crew, i));
 }

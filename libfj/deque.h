@@ -86,7 +86,7 @@ static inline struct fj_task *fj_deque_pop(struct fj_deque *deque)
     if (fj_deque_size(deque) <= 0)
         return NULL;
     uint64_t index = fj_load(&deque->bottom, relaxed) - FJ_SLOT;
-    fj_store(&deque->bottom, index, seq_cst);
+    fj_swap(&deque->bottom, index, seq_cst); /* qemu lets a load pass a seq_cst store */
     fj_jitter();
     uint64_t head = fj_load(&deque->head, seq_cst);
     if (FJ_LIKELY(!(head & FJ_CLAIM_ALL) && (int64_t)(index - head) >= 0))

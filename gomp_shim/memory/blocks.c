@@ -3,8 +3,8 @@
  * A plain block is a header and the program's bytes, from one call of malloc. A block that is
  * specially aligned, pinned or counted against a pool has an extension before its header. */
 #include "gomp_shim/abi.h"
-#include "gomp_shim/icvs.h"
 #include "gomp_shim/memory/allocator.h"
+#include "gomp_shim/team.h"
 #include "libfj/fail.h"
 #include "libfj/os/machine.h"
 

@@ -1,6 +1,7 @@
 /* The OpenMP routines that only read or write a control variable. */
 #include "gomp_shim/abi.h"
 #include "gomp_shim/settings/settings.h"
+#include "gomp_shim/team.h"
 
 #include <limits.h>
 

@@ -47,6 +47,17 @@ TEST(only_words_that_vary_are_free)
     CHECK_EQ(judged("1\n", "2\n", "3\n"), OUTPUT_UNCHECKED);
 }
 
+TEST(timings_are_free_only_on_a_line_that_varies)
+{
+    const char *first = "[9:00:01] 0.11u 00:00:00.10, 3 ms, 7 steps\n";
+    const char *second = "[9:00:02] 0.11u 00:00:00.10, 3 ms, 7 steps\n";
+    CHECK_EQ(judged(first, second, "[9:00:03] 0.09u 00:00:00.09, 2 ms, 7 steps\n"), OUTPUT_VARIES);
+    CHECK_EQ(judged(first, second, "[9:00:03] 0.09u 00:00:00.09, 2 ms, 8 steps\n"), OUTPUT_DIFFERS);
+    CHECK_EQ(judged(first, second, "[9:00:03] 0.09u 00:00:00.09, nan ms, 7 steps\n"),
+             OUTPUT_DIFFERS);
+    CHECK_EQ(judged("period 3 s\n", "period 3 s\n", "period 4 s\n"), OUTPUT_DIFFERS);
+}
+
 TEST(shuffled_lines_are_still_checked)
 {
     const char *first = "row 1\nrow 2\nrow 3\n", *second = "row 2\nrow 1\nrow 3\n";

@@ -1,5 +1,6 @@
 #include "tools/compare/outputs.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -141,6 +142,24 @@ static struct text next_word(struct text *rest)
     return (struct text){start, end - start};
 }
 
+/* Whether WORD, which REST follows, is a time such as 0:01:30, 0.25u or 12 ms. */
+static bool is_timing(struct text word, struct text rest)
+{
+    static const char *const units[] = {"s", "ms", "us", "ns", "u", "sec", "secs", "seconds"};
+    if (!word.length || !isdigit((unsigned char)*word.start))
+        return false;
+    int colons = 0;
+    for (; word.length && strchr("0123456789.:", *word.start); word.start++, word.length--)
+        colons += *word.start == ':';
+    if (colons == 2 && !word.length)
+        return true;
+    struct text unit = word.length ? word : next_word(&rest);
+    for (size_t i = 0; i < FJ_LENGTH(units); i++)
+        if (same_text(unit, (struct text){units[i], strlen(units[i])}))
+            return true;
+    return false;
+}
+
 /* Whether LINE has the words that all runs have at INDEX, up to where one of them ends. Sets
  * *CHECKED if there is such a word. */
 static bool has_steady_words(const struct baseline *baseline, ptrdiff_t index, struct text line,
@@ -152,7 +171,8 @@ static bool has_steady_words(const struct baseline *baseline, ptrdiff_t index, s
     bool matches = true;
     for (bool ended = false; matches && !ended;) {
         struct text word = next_word(&rests[0]), found = next_word(&line);
-        bool steady = true;
+        /* A coarse timing can be steady by chance, and is the very thing a runtime changes. */
+        bool steady = !is_timing(word, rests[0]) || !is_timing(found, line);
         ended = word.length == 0;
         for (int run = 1; run < baseline->count; run++) {
             struct text other = next_word(&rests[run]);

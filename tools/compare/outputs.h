@@ -2,7 +2,8 @@
  *
  * Whatever all of libgomp's runs have in common must be in the other output too. That is the same
  * lines in the same order, except that:
- *   - a word that varies on libgomp, such as a timestamp, may be anything;
+ *   - a word that varies on libgomp, such as a timestamp, may be anything, and so may the
+ *     timings on its line;
  *   - if libgomp's lines come in varying order, any order will do;
  *   - if their number varies, only the lines that they all start and end with count. */
 #ifndef FJRUN_OUTPUTS_H

@@ -117,6 +117,8 @@ static void print_verdict(const struct trial *trial, enum runtime runtime)
     printf(", and %s\n", outputs[series->output.likeness]);
     if (series->output.likeness >= OUTPUT_REORDERED)
         print_differing_lines(series->output, runtime);
+    if (series->output.likeness == OUTPUT_DIFFERS && runtime == LIBFJ)
+        puts("    (--ignore REGEX leaves out lines that may differ, such as timings)");
     if (series->odd_status >= 0)
         print_errors(stdout, series->errors[series->odd_status]);
 }

@@ -8,8 +8,8 @@
 
 FJ_WEAK void __tsan_acquire(void *address);
 FJ_WEAK void __tsan_release(void *address);
-FJ_WEAK void __tsan_read_range(const void *address, size_t size);
-FJ_WEAK void __tsan_write_range(void *address, size_t size);
+FJ_WEAK void __tsan_read_range(void *address, long size);
+FJ_WEAK void __tsan_write_range(void *address, long size);
 FJ_WEAK void AnnotateIgnoreWritesBegin(const char *file, int line); /* and reads */
 FJ_WEAK void AnnotateIgnoreWritesEnd(const char *file, int line);
 

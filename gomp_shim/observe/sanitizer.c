@@ -34,11 +34,11 @@ void shim_observe_unlock(fj_lock *lock)
 void shim_observe_read(const void *memory, size_t size)
 {
     if (fj_is_sanitized())
-        __tsan_read_range(memory, size);
+        __tsan_read_range((void *)memory, (long)size);
 }
 
 void shim_observe_write(void *memory, size_t size)
 {
     if (fj_is_sanitized())
-        __tsan_write_range(memory, size);
+        __tsan_write_range(memory, (long)size);
 }

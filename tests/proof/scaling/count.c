@@ -12,7 +12,7 @@ enum {
     RADIX = 8,
     LEAVES_PER_TURN = 16,
     /* The bounds. */
-    STEALS_PER_THREAD_AND_LEVEL = 4,
+    STEALS_PER_THREAD_AND_LEVEL = 8,
     WRITES_PER_THREAD_AND_LEVEL = 8,
     TRANSFERS_PER_LEVEL = 3 * RADIX,
 };

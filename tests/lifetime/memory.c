@@ -156,6 +156,83 @@ TEST_ALONE(tasks_that_each_spawn_the_next, "")
     check_peak();
 }
 
+static void pass_on_and_yield(long left, int *finished)
+{
+    if (!left) {
+        RAISE(*finished);
+        return;
+    }
+#pragma omp task
+    pass_on_and_yield(left - 1, finished);
+#pragma omp taskyield
+}
+
+TEST_ALONE(tasks_that_each_spawn_the_next_and_yield, "")
+{
+    for (int size = 1; size <= 2; size++) {
+        int finished = 0;
+#pragma omp parallel num_threads(size)
+#pragma omp single
+        pass_on_and_yield(tap_size(task_count(), 10000000), &finished);
+        CHECK_EQ(finished, 1);
+    }
+    check_peak();
+}
+
+/* No parent waits, so taking the oldest task first would queue a whole level. A leaf's taskwait
+   must not search all that is queued either, or this would run past its deadline. */
+static void unfold(long leaves, int priority, long *done)
+{
+    if (leaves == 1) {
+#pragma omp task priority(priority)
+        BUMP(*done);
+#pragma omp taskwait
+        return;
+    }
+#pragma omp task priority(priority)
+    unfold(leaves / 2, priority, done);
+#pragma omp task priority(priority)
+    unfold(leaves - leaves / 2, priority, done);
+}
+
+TEST_ALONE(a_tree_of_tasks_with_priorities, "OMP_MAX_TASK_PRIORITY=1")
+{
+    for (int variant = 0; variant < 4; variant++) {
+        long done = 0, leaves = tap_size(task_count() / 2, 10000000);
+#pragma omp parallel num_threads(1 + variant % 2)
+#pragma omp single
+        unfold(leaves, variant / 2, &done);
+        CHECK_EQ(done, leaves);
+    }
+    check_peak();
+}
+
+/* A lock's holder may run no task, and its teammates may be waiting for the lock, so it can only
+   pause for them. How much memory that saves depends on timing, so this looks for the pauses. */
+TEST_ALONE(a_producer_with_a_lock_pauses_for_its_teammates, "OMP_WAIT_POLICY=passive")
+{
+    enum { TASKS = 100000 };
+    omp_lock_t lock;
+    int done = 0;
+    omp_init_lock(&lock);
+#pragma omp parallel num_threads(2)
+    if (omp_get_thread_num()) {
+        AWAIT(PEEK(made));
+    } else {
+        omp_set_lock(&lock);
+        long sleeps = status_number(gettid(), "voluntary_ctxt_switches");
+        for (int i = 0; i < TASKS; i++) {
+#pragma omp task
+            BUMP(done);
+        }
+        CHECK(status_number(gettid(), "voluntary_ctxt_switches") > sleeps);
+        omp_unset_lock(&lock);
+        RAISE(made);
+    }
+    CHECK_EQ(done, TASKS);
+    omp_destroy_lock(&lock);
+}
+
 TEST_ALONE(regions_and_nowait_loops, "")
 {
     long rounds = task_count() / 20, done = 0;

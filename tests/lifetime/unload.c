@@ -15,7 +15,8 @@ static void join_in(void *members)
 static void *load_use_unload(void *unused)
 {
     void *library = dlopen("libgomp.so.1", RTLD_NOW);
-    if (!CHECK(library))
+    CHECK(library);
+    if (!library)
         return unused;
     void (*parallel)(void (*)(void *), void *, unsigned, unsigned) =
         dlsym(library, "GOMP_parallel");

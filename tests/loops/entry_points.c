@@ -33,6 +33,7 @@ static shim_ull index_of(const struct loop *loop, shim_ull value)
 {
     shim_ull distance = is_up(loop) ? value - loop->start : loop->start - value;
     shim_ull stride = is_up(loop) ? loop->step : -loop->step;
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no step is zero
     return distance / stride + (distance % stride != 0);
 }
 

@@ -29,10 +29,22 @@ static volatile int rows = 70, columns = 9; /* unknown bounds keep the unsigned 
         CHECK(next[0] == count / 5 && next[1] == count);         \
     } while (0)
 
-TEST_TEAMS(ordered_blocks_run_in_order)
+TEST_TEAMS(ordered_blocks_run_in_order){FOR_EACH_SCHEDULE(CHECK_ORDERED, long)
+                                            FOR_EACH_SCHEDULE(CHECK_ORDERED, unsigned long long)}
+
+/* Not valid OpenMP, but libgomp keeps the turn until the chunk ends. */
+TEST_TEAMS(an_iteration_may_hold_several_ordered_blocks)
 {
-    FOR_EACH_SCHEDULE(CHECK_ORDERED, long)
-    FOR_EACH_SCHEDULE(CHECK_ORDERED, unsigned long long)
+    int next = 0;
+#pragma omp parallel for ordered schedule(dynamic)
+    for (int i = 0; i < 200; i++)
+        for (int j = 0; j < 3; j++) {
+            if (i % 20 == 0)
+                usleep(200);
+#pragma omp ordered
+            CHECK_EQ(next++, 3 * i + j);
+        }
+    CHECK_EQ(next, 600);
 }
 
 static uint64_t grid[71][11];

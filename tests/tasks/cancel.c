@@ -192,3 +192,36 @@ TEST_TEAMS(a_region_is_cancelled_with_tasks_and_reductions_outstanding)
         check_runtime_works(tap_threads);
     }
 }
+
+/* The group ends without the event, whether its fulfiller is dropped too or comes too late. */
+TEST_TEAMS(a_dropped_detached_task_does_not_wait_for_its_event)
+{
+    for (int late = 0; late < 2; late++) {
+        int gate = 0, created = 0, ran = 0, next = 0;
+        ON_ONE_THREAD_OF_A_TEAM
+        {
+            omp_event_handle_t event = 0;
+#pragma omp taskgroup
+            {
+#pragma omp task depend(out : gate)
+                {
+                    gate = AWAIT(PEEK(created));
+#pragma omp cancel taskgroup
+                }
+#pragma omp task depend(in : gate) detach(event)
+                BUMP(ran);
+#pragma omp task depend(in : gate)
+                BUMP(ran), omp_fulfill_event(event);
+                RAISE(created);
+            }
+            /* These would reuse the dropped task's memory, were it free. */
+            for (int i = 0; i < 50; i++) {
+#pragma omp task depend(inout : next)
+                CHECK_EQ(next++, i);
+            }
+            if (late)
+                omp_fulfill_event(event);
+        }
+        CHECK(gate && !ran && next == 50);
+    }
+}

@@ -166,3 +166,34 @@ TEST_TEAMS(dependences_hold_after_their_parent_has_ended)
     for (int parent = 0; parent < COUNT_OF(next); parent++)
         CHECK_EQ(next[parent], 50);
 }
+
+/* The thread that releases both successors must not touch the taskgroup once that has ended. */
+TEST_ALONE(a_task_releases_successors_in_different_taskgroups, "OMP_NUM_THREADS=2")
+{
+    enum { ROUNDS = 200 };
+    int value = 0, started = 0, created = 0, ran = 0;
+    cpu_set_t one; /* on one CPU, the thread that it wakes overtakes it */
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    sched_setaffinity(0, sizeof one, &one);
+    ON_ONE_THREAD_OF_A_TEAM
+    for (int round = 0; round < ROUNDS; round++) {
+#pragma omp task depend(out : value)
+        RAISE(started), AWAIT(PEEK(created) > round), compute_for(round * 5e-6), value++;
+        AWAIT(PEEK(started) > round);
+#pragma omp task depend(in : value)
+        CHECK_EQ(value, round + 1), BUMP(ran);
+#pragma omp taskgroup
+        {
+#pragma omp task depend(in : value)
+            CHECK_EQ(value, round + 1), BUMP(ran);
+            RAISE(created);
+        }
+        char litter[160]; /* takes over the memory that the taskgroup had */
+        memset(litter, 0x7f, sizeof litter);
+#pragma omp task firstprivate(litter)
+        CHECK(litter[0] == 0x7f && !memcmp(litter, litter + 1, sizeof litter - 1));
+#pragma omp taskwait
+    }
+    CHECK_EQ(ran, 2 * ROUNDS);
+}

@@ -23,7 +23,8 @@ struct alignas(128) Tracked {
     }
     Tracked &operator=(const Tracked &other)
     {
-        value = other.get();
+        if (this != &other)
+            value = other.get();
         return *this;
     }
     ~Tracked()

@@ -142,3 +142,15 @@ TEST(on_worksharing_constructs_outside_any_region)
     add_in_each_construct(10);
     take_total();
 }
+
+TEST_TEAMS(on_a_scope_that_holds_many_loops)
+{
+#pragma omp parallel
+#pragma omp scope reduction(task, + : total)
+    for (int round = 0; round < 100; round++) {
+#pragma omp for schedule(dynamic)
+        for (int i = 0; i < 10; i++)
+            add_leaves(0);
+    }
+    CHECK_EQ(take_total(), 2000);
+}

@@ -30,11 +30,14 @@ FJ_TASK(long, run_sum_by_tens, const int *, items, size_t, count)
 
 FJ_TASK(long, queens, struct board, position)
 {
+    unsigned squares = safe_squares(position);
+    if (!squares)
+        return is_full(position);
     fj_handle(queens) children[QUEENS];
+    long total = 0;
     int count = 0;
-    for (unsigned squares = safe_squares(position); squares; squares &= squares - 1)
+    for (; squares; squares &= squares - 1)
         children[count++] = fj_fork(queens, place_queen(position, squares));
-    long total = is_full(position);
     while (count > 0)
         total += fj_join(queens, children[--count]);
     return total;

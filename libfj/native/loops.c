@@ -8,7 +8,9 @@
 
 enum {
     CHUNKS_PER_THREAD = 16,
-    MORE_CHUNKS = 96,      /* so that a small pool too can share out a skewed loop */
+    LEAST_MORE_CHUNKS = 64, /* so that a small pool too can share out a skewed loop */
+    MOST_MORE_CHUNKS = 1024,
+    LONG_CHUNK = 2048, /* indices, which even at their cheapest outweigh the cost of a chunk */
     PARTS_BYTES = 1 << 20, /* past this, a reduction makes do with fewer chunks */
     PARTS_PER_THREAD = 2,
     PART_ALIGNMENT = 64,
@@ -54,7 +56,8 @@ static void run_chunk(const struct fj_range *range, uint64_t chunk)
 
 static size_t usual_chunks(const struct fj_seat *seat, size_t count)
 {
-    return FJ_MIN(count, (size_t)CHUNKS_PER_THREAD * seat->pool->options.threads + MORE_CHUNKS);
+    size_t more = FJ_MAX(LEAST_MORE_CHUNKS, FJ_MIN(count / LONG_CHUNK, MOST_MORE_CHUNKS));
+    return FJ_MIN(count, (size_t)CHUNKS_PER_THREAD * seat->pool->options.threads + more);
 }
 
 static int run_loop(struct fj_seat *seat, struct loop *loop, size_t count, size_t chunks)

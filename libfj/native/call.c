@@ -133,6 +133,7 @@ void fj_group_wait(struct fj_seat *seat, struct fj_group *group)
         fj_task_run(worker, task);
     fj_credit_settle(worker);
     fj_help_until(seat, is_empty, frame);
+    fj_sanitizer_acquire(group);
     fj_call_end(seat, &group->call);
     fj_group_close(worker, frame);
 }

@@ -12,10 +12,13 @@
  * DONE pairs with the runner's swap. */
 #include "libfj/native/fork.h"
 
+#include "libfj/fail.h"
 #include "libfj/native/call.h"
 #include "libfj/native/staff.h"
 #include "libfj/steal.h"
 #include "libfj/surplus.h"
+
+#include <stdlib.h>
 
 enum { TRIAL_TASKS = 16, BRISK_NS = 2000 /* between the ends of two tasks */ };
 
@@ -118,7 +121,9 @@ static void pass_on(struct fj_seat *seat, struct fj_group *group, int error)
 static void unjoined_task_ended(struct fj_seat *seat, struct fj_group *group, int error)
 {
     pass_on(seat, group, error);
-    if (!group)
+    if (group)
+        fj_sanitizer_release(group);
+    else
         fj_pool_task_ended(seat);
 }
 
@@ -126,6 +131,7 @@ static void dispose(struct fj_seat *seat, struct fj_abi_pending *pending)
 {
     struct fj_group *group = pending->group;
     int error = pending->error;
+    fj_sanitizer_acquire(pending);
     pending_free(seat, pending);
     unjoined_task_ended(seat, group, error);
 }
@@ -138,6 +144,17 @@ void fj_fork_abandon(struct fj_seat *seat, struct fj_abi_pending *pending)
         dispose(seat, pending);
 }
 
+/* ThreadSanitizer cannot see a block pass from one task to the next, so it is shown fresh memory.
+ */
+static FJ_NOINLINE void run_on_copies(const struct fj_abi_kind *kind, void *arguments, void *value)
+{
+    size_t offset = fj_round_up(kind->arguments_size, FJ_ABI_ALIGNMENT);
+    char *copies = fj_allocate_aligned(FJ_ABI_ALIGNMENT, offset + kind->value_size);
+    kind->run(memcpy(copies, arguments, kind->arguments_size), copies + offset);
+    memcpy(value, copies + offset, kind->value_size);
+    free(copies);
+}
+
 /* Returns the task's error. */
 FJ_INLINE int run(struct fj_seat *seat, struct fj_group *group, const struct fj_abi_kind *kind,
                   void *arguments, void *value)
@@ -148,7 +165,10 @@ FJ_INLINE int run(struct fj_seat *seat, struct fj_group *group, const struct fj_
     }
     struct fj_call call;
     fj_call_begin(seat, &call, group);
-    kind->run(arguments, value);
+    if (fj_is_sanitized())
+        run_on_copies(kind, arguments, value);
+    else
+        kind->run(arguments, value);
     int error = fj_call_end(seat, &call);
     fj_group_heed(group, error);
     return error;
@@ -167,8 +187,9 @@ static void run_forked(void *data)
 {
     struct typed *task = data;
     struct fj_abi_pending *pending = task->pending;
-    struct fj_seat *seat = fj_pool_task_begins(false);
+    struct fj_seat *seat = fj_pool_task_begins(data, false);
     pending->error = run(seat, task->group, task->kind, task->arguments, pending->value);
+    fj_sanitizer_release(pending);
     enum state before;
     if (task->seat == seat) {
         note_own_task_ended(seat);
@@ -186,7 +207,7 @@ static void run_forked(void *data)
 static void run_spawned(void *data)
 {
     struct typed *task = data;
-    struct fj_seat *seat = fj_pool_task_begins(!task->group);
+    struct fj_seat *seat = fj_pool_task_begins(data, !task->group);
     int error = run_for_nobody(seat, task->group, task->kind, task->arguments);
     if (task->seat == seat)
         note_own_task_ended(seat);
@@ -209,6 +230,7 @@ FJ_INLINE void defer(struct fj_seat *seat, void (*fn)(void *), const struct fj_a
     fj_task_fill(typed->arguments, arguments, kind->arguments_size);
     if (pending)
         pending->forker = task->parent->task;
+    fj_sanitizer_release(typed);
     fj_task_queue(worker, task);
 }
 
@@ -275,6 +297,7 @@ void fj_abi_join(struct fj_abi_pending *pending, void *value)
             fj_help_until(seat, is_done, pending);
     }
     fj_credit_settle(worker);
+    fj_sanitizer_acquire(pending);
     fj_task_fill(value, pending->value, pending->value_size);
     int error = pending->error;
     pending_unlink(pending);

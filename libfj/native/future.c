@@ -39,8 +39,10 @@ void fj_future_release(fj_future *future)
 {
     if (!future || fj_sub(&future->references, 1, acq_rel) > 1)
         return;
-    if (future->own.error && !fj_load(&future->is_seen, relaxed))
+    if (future->own.error && !fj_load(&future->is_seen, relaxed)) {
+        fj_sanitizer_acquire(future);
         fj_report(future->reporter, future->own.error, future->argument);
+    }
     free(future);
 }
 
@@ -69,6 +71,7 @@ static void post(struct fj_future *future, struct outcome earlier)
 /* Takes the lock held, and releases it. */
 static void complete(struct fj_future *future, struct outcome outcome)
 {
+    fj_sanitizer_release(future);
     future->own = outcome;
     struct fj_future *oldest = NULL, *next;
     for (struct fj_future *later = future->later; later; later = next) {
@@ -95,6 +98,7 @@ static void run_if_queued(void *data)
     fj_call_begin(seat, &apart, NULL);
     fj_group_enter(seat, &group, FJ_RUN_ALL);
     bool runs = advance(future, QUEUED, RUNNING, &group);
+    fj_sanitizer_acquire(future);
     if (runs && fj_is_cancelled(seat->pool, &group))
         fj_fail(ECANCELED);
     else if (runs && future->function)
@@ -116,7 +120,7 @@ static void run_if_queued(void *data)
 static void run_queued(void *data)
 {
     struct fj_future *future = *(struct fj_future **)data;
-    struct fj_seat *seat = fj_submission_begin();
+    struct fj_seat *seat = fj_submission_begin(data);
     run_if_queued(future);
     fj_future_release(future);
     fj_pool_task_ended(seat);
@@ -134,6 +138,7 @@ static int create(struct fj_pool *pool, const struct fj_future *model, struct fj
     future->pool = pool;
     future->generation = fj_generation;
     atomic_init(&future->references, 2);
+    fj_sanitizer_release(future);
     return 0;
 }
 
@@ -154,7 +159,10 @@ int fj_submit(fj_pool *pool, void *(*function)(void *), void *argument, fj_futur
 
 static bool is_done(const void *future)
 {
-    return fj_load(&((const struct fj_future *)future)->stage, seq_cst) == DONE;
+    if (fj_load(&((const struct fj_future *)future)->stage, seq_cst) != DONE)
+        return false;
+    fj_sanitizer_acquire((void *)future);
+    return true;
 }
 
 /* A parent process's future is of use only if it was done at the fork(). */
@@ -253,7 +261,7 @@ int fj_future_cancel(fj_future *future)
     if (stage == RUNNING)
         fj_group_cancel(future->group, ECANCELED);
     fj_lock_release(&future->lock);
-    return stage == RUNNING ? EINPROGRESS : EALREADY;
+    return stage == DONE && is_done(future) ? EALREADY : EINPROGRESS;
 }
 
 struct invocation {

@@ -10,7 +10,7 @@ enum {
     CHUNKS_PER_THREAD = 16,
     LEAST_MORE_CHUNKS = 64, /* so that a small pool too can share out a skewed loop */
     MOST_MORE_CHUNKS = 1024,
-    LONG_CHUNK = 2048, /* indices, which even at their cheapest outweigh the cost of a chunk */
+    LONG_CHUNK = 2048,     /* indices, which even at their cheapest outweigh the cost of a chunk */
     PARTS_BYTES = 1 << 20, /* past this, a reduction makes do with fewer chunks */
     PARTS_PER_THREAD = 2,
     PART_ALIGNMENT = 64,
@@ -36,7 +36,7 @@ static size_t chunk_first(const struct loop *loop, size_t chunk)
 static void run_chunk(const struct fj_range *range, uint64_t chunk)
 {
     const struct loop *loop = (const struct loop *)range;
-    struct fj_seat *seat = fj_pool_task_begins(false);
+    struct fj_seat *seat = fj_pool_task_begins((void *)loop, false);
     void *part =
         loop->fold ? memcpy(loop->parts + chunk * loop->stride, loop->identity, loop->size) : NULL;
     int error = ECANCELED;
@@ -52,6 +52,7 @@ static void run_chunk(const struct fj_range *range, uint64_t chunk)
     }
     if (FJ_UNLIKELY(error))
         fj_group_cancel(loop->group, error);
+    fj_sanitizer_release(loop->group);
 }
 
 static size_t usual_chunks(const struct fj_seat *seat, size_t count)
@@ -71,6 +72,7 @@ static int run_loop(struct fj_seat *seat, struct loop *loop, size_t count, size_
     if (chunks > 1)
         fj_staff_beside(seat);
     fj_group_enter(seat, &group, FJ_RUN_ALL);
+    fj_sanitizer_release(loop);
     fj_range_run(&seat->worker, &loop->range, 0, chunks);
     fj_group_wait(seat, &group);
     return fj_group_leave(&group);

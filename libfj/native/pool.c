@@ -97,6 +97,7 @@ void fj_pool_look_for_quiescence(struct fj_pool *pool)
 
 void fj_pool_task_ended(struct fj_seat *seat)
 {
+    fj_sanitizer_release(seat->pool);
     fj_add(&seat->ended, 1, seq_cst);
     fj_jitter();
     /* A look reads every seat. A thread that goes on to more work puts it off: see pool.h. */
@@ -116,6 +117,7 @@ static int shut_down(struct fj_pool *pool, unsigned bits)
     int error = check(pool);
     if (error || pool->is_common)
         return error ? error : EPERM;
+    fj_sanitizer_release(pool);
     atomic_fetch_or(&pool->state, bits);
     if (bits & FJ_POOL_CANCELLED)
         fj_seats_close_gates(pool);
@@ -160,7 +162,10 @@ static int await(struct fj_pool *pool, bool (*done)(const void *), double second
     int error = check(pool);
     if (error || depends_on_caller(pool))
         return error ? error : EDEADLK;
-    return fj_block_on(&pool->quiet, done, pool, seconds);
+    error = fj_block_on(&pool->quiet, done, pool, seconds);
+    if (!error)
+        fj_sanitizer_acquire(pool);
+    return error;
 }
 
 int fj_pool_await_quiescence(fj_pool *pool, double seconds)
@@ -222,6 +227,7 @@ int fj_pool_on_error(fj_pool *pool, fj_error_handler *handler, void *context)
     if (error)
         return error;
     fj_lock_take(&pool->lock);
+    fj_sanitizer_release(&pool->handler);
     pool->handler = handler;
     pool->handler_context = context;
     fj_lock_release(&pool->lock);
@@ -232,6 +238,7 @@ struct fj_reporter fj_pool_reporter(struct fj_pool *pool)
 {
     fj_lock_take(&pool->lock);
     struct fj_reporter reporter = {pool->handler, pool->handler_context};
+    fj_sanitizer_acquire(&pool->handler);
     fj_lock_release(&pool->lock);
     return reporter;
 }

@@ -77,10 +77,12 @@ static inline void fj_pool_catch_up(struct fj_seat *seat)
     }
 }
 
-/* The first step of each task that was queued. Returns the seat that runs it. */
-static inline struct fj_seat *fj_pool_task_begins(bool is_counted)
+/* The first step of each task that was queued. Its maker released DATA to the sanitizer. Returns
+ * the seat that runs it. */
+static inline struct fj_seat *fj_pool_task_begins(void *data, bool is_counted)
 {
     struct fj_seat *seat = fj_running_seat();
+    fj_sanitizer_acquire(data);
     seat->tasks_run++;
     if (is_counted)
         seat->owes_look = false;

@@ -2,6 +2,7 @@
 #ifndef FJ_NATIVE_SEAT_H
 #define FJ_NATIVE_SEAT_H
 
+#include "libfj/sanitizer.h"
 #include "libfj/task.h"
 #include "libfj/thread.h"
 

@@ -122,8 +122,10 @@ static void *serve(void *argument)
     }
     /* The pool runs nothing more, so the last hook's forks go to the common pool. */
     fj_self->worker[FJ_POOLS] = NULL;
+    fj_sanitizer_acquire(pool);
     if (pool->options.on_exit)
         pool->options.on_exit((int)seat->rank, pool->options.context);
+    fj_sanitizer_release(pool);
     fj_lock_take(&pool->lock);
     pool->live--;
     terminate_if_last(pool);

@@ -28,7 +28,7 @@ int fj_submission_accept(struct fj_pool *pool, struct fj_seat **outbox)
 static void run_execution(void *data)
 {
     const struct execution *execution = data;
-    struct fj_seat *seat = fj_submission_begin();
+    struct fj_seat *seat = fj_submission_begin(data);
     int error = ECANCELED;
     if (!fj_is_cancelled(seat->pool, NULL)) {
         struct fj_call call;

@@ -14,13 +14,14 @@ static inline void fj_submission_post(struct fj_seat *outbox, void (*fn)(void *)
     struct fj_task *task = fj_task_new(&outbox->worker, fn, size);
     memcpy(task->data, data, size);
     fj_tally(&outbox->submissions, 1);
+    fj_sanitizer_release(task->data);
     fj_task_queue(&outbox->worker, task);
 }
 
 /* FN's first step. */
-static inline struct fj_seat *fj_submission_begin(void)
+static inline struct fj_seat *fj_submission_begin(void *data)
 {
-    struct fj_seat *seat = fj_pool_task_begins(true);
+    struct fj_seat *seat = fj_pool_task_begins(data, true);
     fj_tally(&seat->submissions, -1);
     return seat;
 }

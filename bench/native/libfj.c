@@ -28,16 +28,19 @@ FJ_TASK(long, run_sum_by_tens, const int *, items, size_t, count)
     return fj_join(run_sum_by_tens, left) + right;
 }
 
-FJ_TASK(long, queens, struct board, position)
+FJ_TASK(long, queens, unsigned, columns, unsigned, rising, unsigned, falling)
 {
+    struct board position = {columns, rising, falling};
     unsigned squares = safe_squares(position);
     if (!squares)
         return is_full(position);
     fj_handle(queens) children[QUEENS];
     long total = 0;
     int count = 0;
-    for (; squares; squares &= squares - 1)
-        children[count++] = fj_fork(queens, place_queen(position, squares));
+    for (; squares; squares &= squares - 1) {
+        struct board next = place_queen(position, squares);
+        children[count++] = fj_fork(queens, next.columns, next.rising, next.falling);
+    }
     while (count > 0)
         total += fj_join(queens, children[--count]);
     return total;
@@ -45,8 +48,7 @@ FJ_TASK(long, queens, struct board, position)
 
 static long run_queens(void)
 {
-    struct board empty = {0, 0, 0};
-    return queens(empty);
+    return queens(0, 0, 0);
 }
 
 static void set_flag(void *flag)

@@ -15,17 +15,20 @@ static long run_sum_by_tens(const int *items, size_t count)
                                run_sum_by_tens(items + count / 2, count - count / 2);
 }
 
-static long queens(board position)
+static long queens(unsigned columns, unsigned rising, unsigned falling)
 {
+    board position = {columns, rising, falling};
     long total = is_full(position);
-    for (unsigned squares = safe_squares(position); squares; squares &= squares - 1)
-        total += queens(place_queen(position, squares));
+    for (unsigned squares = safe_squares(position); squares; squares &= squares - 1) {
+        board next = place_queen(position, squares);
+        total += queens(next.columns, next.rising, next.falling);
+    }
     return total;
 }
 
 static long run_queens()
 {
-    return queens({0, 0, 0});
+    return queens(0, 0, 0);
 }
 
 static void run_submissions(unsigned char *flags, size_t count)

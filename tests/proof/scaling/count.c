@@ -4,8 +4,10 @@
 #include "tests/proof/scaling/lines.h"
 
 #include <pthread.h>
+#include <sys/syscall.h>
 
 enum {
+    NS_PER_SECOND = 1000000000,
     SHALLOW = 15,
     DEEP = 19,
     BARRIERS = 20,
@@ -21,6 +23,32 @@ static uint64_t team_counter;
 static bool uses_team_counter;
 static long steals;
 static bool failed;
+
+/* Each thread's clock stops while it yields, so that to the library it has a CPU of its own. */
+static __thread uint64_t ns_away;
+
+static uint64_t real_ns(void)
+{
+    struct timespec time;
+    timespec_get(&time, TIME_UTC);
+    return time.tv_sec * NS_PER_SECOND + time.tv_nsec;
+}
+
+int sched_yield(void)
+{
+    uint64_t before = real_ns();
+    syscall(SYS_sched_yield);
+    ns_away += real_ns() - before;
+    return 0;
+}
+
+int clock_gettime(clockid_t clock, struct timespec *time)
+{
+    (void)clock;
+    uint64_t ns = real_ns() - ns_away;
+    *time = (struct timespec){(time_t)(ns / NS_PER_SECOND), (long)(ns % NS_PER_SECOND)};
+    return 0;
+}
 
 static void grow(int depth, int maker)
 {
@@ -112,6 +140,7 @@ static void count_tree(int threads, int depth, double chain)
 
 static double count_barrier(int threads)
 {
+    measure(threads, pass_barriers, BARRIERS); /* new threads learn that their CPUs are free */
     measure(threads, pass_barriers, BARRIERS);
     require(lines_longest_chain() >= BARRIERS, "the library's accesses were seen", threads);
     require(has_short_chain(threads), "a barrier's chain follows log P", threads);

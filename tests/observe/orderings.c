@@ -392,7 +392,7 @@ SCENE(cancelled_detached_task)
 {
     ONE_OF_TEAM
     {
-        omp_event_handle_t event;
+        omp_event_handle_t event = 0;
 #pragma omp taskgroup
         {
 #pragma omp task depend(out : x)

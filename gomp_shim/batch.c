@@ -1,10 +1,7 @@
 /* When chunks are so tiny that the members queue for the loop's counter, each claims several at
  * once. A claim cannot be given back, so a batch that meets slow chunks unbalances the loop.
  * Batches therefore grow slowly, by one for each thousand tiny chunks. One slow stretch ends them,
- * and bans them for the whole team for eight times as long as it took.
- *
- * A guided loop starts with libgomp's chunks, of which the first may hold most of the work. Once it
- * has run for long enough that more claims cost nothing, its chunks are half that size. */
+ * and bans them for the whole team for eight times as long as it took. */
 #include "gomp_shim/batch.h"
 
 #include "libfj/os/os.h"
@@ -50,12 +47,7 @@ void shim_batch_begin(struct shim_member *member, const void *site)
         &batching->sites[((uintptr_t)site * 0x9e3779b97f4a7c15U >> 32) % SHIM_LOOP_SITES];
     if (batching->site->key != site)
         *batching->site = (struct shim_loop_site){.key = site};
-    if (member->loop.loop.schedule == SHIM_DYNAMIC) {
-        choose_size(member, fj_os_now());
-    } else {
-        batching->size += batching->site->was_long;
-        batching->since = fj_os_now();
-    }
+    choose_size(member, fj_os_now());
 }
 
 void shim_batch_review(struct shim_member *member)
@@ -64,10 +56,6 @@ void shim_batch_review(struct shim_member *member)
     uint64_t *tiny_chunks = &batching->site->tiny_chunks;
     uint64_t now = fj_os_now(), took = now - batching->since;
     uint64_t allowed = batching->chunks * TINY_NS_PER_MEMBER * shim_team_size(member->team);
-    if (member->loop.loop.schedule == SHIM_GUIDED) {
-        batching->site->was_long = took > SLOW_NS;
-        return;
-    }
     if (took <= allowed)
         *tiny_chunks += batching->chunks;
     else if (took <= allowed + SLOW_NS)

@@ -1,4 +1,4 @@
-/* How much of a dynamic or guided loop a member claims at once. */
+/* How many chunks of a dynamic loop a member claims at once. */
 #ifndef SHIM_BATCH_H
 #define SHIM_BATCH_H
 

@@ -70,7 +70,8 @@ void shim_loop_enter(struct shim_member *member, const struct shim_loop *loop,
         shim_reductions_join_workshare(member, extras->reductions, share->reduction_copies, first);
     bool in_order = loop->ordered || extras->depth;
     state->has_duties = in_order || shim_observed_by(SHIM_ANYBODY);
-    shim_batch_begin(member, in_order || state->loop.schedule == SHIM_STATIC ? NULL : extras->site);
+    shim_batch_begin(member,
+                     in_order || state->loop.schedule != SHIM_DYNAMIC ? NULL : extras->site);
     SHIM_OBSERVE(loop(member, loop, extras));
 }
 
@@ -109,13 +110,12 @@ static bool advance_dynamic(struct shim_member *member, struct shim_loop_state *
 
 static bool advance_guided(struct shim_loop_state *state)
 {
-    uint64_t parts = state->members * state->batching.size;
     uint64_t from = fj_load(&state->share->next, relaxed), to;
     do {
         uint64_t left = state->loop.count - from;
         if (left == 0)
             return false;
-        to = from + FJ_MIN(left, FJ_MAX((left - 1) / parts + 1, state->loop.chunk));
+        to = from + FJ_MIN(left, FJ_MAX((left - 1) / state->members + 1, state->loop.chunk));
     } while (!fj_cas(&state->share->next, &from, to, relaxed, relaxed));
     state->from = from;
     state->to = to;

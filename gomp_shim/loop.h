@@ -78,11 +78,11 @@ struct shim_batching {
     struct shim_loop_site {
         const void *key;
         uint64_t tiny_chunks;
-        bool was_long; /* guided: when it last ran */
+
     } sites[SHIM_LOOP_SITES];
     struct shim_loop_site *site; /* the current loop's, or NULL if it is not being timed */
     uint64_t since, chunks;      /* the time and the chunks claimed since the last review */
-    uint64_t size; /* dynamic: chunks a claim; guided: how much finer than usual they are */
+    uint64_t size;
 };
 
 /* A member's view of its current loop. */

@@ -120,7 +120,7 @@ static void hand_out_event(const struct shim_task *task, struct fj_node *node)
 /* Constructed data is dear to move, as it often owns heap memory that the thief must free. */
 static bool is_laden(const struct shim_task *task)
 {
-    return task->copy && !task->observed;
+    return task->copy && !task->plain_copy;
 }
 
 static void defer(struct shim_member *member, const struct shim_task *task)

@@ -29,7 +29,8 @@ struct shim_task {
     void **event;     /* where a detach clause wants its handle, or NULL */
     int priority;
     bool deferrable, final;
-    bool observed; /* the observers know of it already */
+    bool observed;   /* the observers know of it already */
+    bool plain_copy; /* `copy` is theirs, and constructs nothing */
 };
 
 void shim_task_create(struct shim_member *member, const struct shim_task *task);

@@ -80,6 +80,8 @@ int omp_target_associate_ptr(const void *pointer, FJ_UNUSED const void *device_p
 static void copy_nest(const struct copy *copy, unsigned depth, char *to, const char *from)
 {
     if (depth == 0) {
+        SHIM_OBSERVE(read(from, copy->size));
+        SHIM_OBSERVE(write(to, copy->size));
         memmove(to, from, copy->size);
         return;
     }
@@ -98,6 +100,7 @@ static void run_copy(void *data)
 static void run_fill(void *data)
 {
     const struct fill *fill = data;
+    SHIM_OBSERVE(write(fill->to, fill->size));
     if (fill->size)
         memset(fill->to, fill->value, fill->size);
 }

@@ -181,6 +181,7 @@ FJ_INLINE void release(void *memory)
 {
     if (!memory)
         return;
+    SHIM_OBSERVE(write(memory, header_of(memory)->size & ~EXTENDED));
     if (FJ_UNLIKELY(header_of(memory)->size & EXTENDED))
         release_extended(header_of(memory));
     else

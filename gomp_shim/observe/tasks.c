@@ -225,6 +225,7 @@ void shim_observe_task(struct shim_member *member, const struct shim_task *task)
     stand_in.copy = create;
     stand_in.size = stand_in.alignment = sizeof(struct task *);
     stand_in.observed = true;
+    stand_in.plain_copy = !task->copy;
     shim_observe_pause();
     become_parent();
     shim_task_create(member, &stand_in);

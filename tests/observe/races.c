@@ -96,6 +96,31 @@ SCENE(race_after_nowait)
     }
 }
 
+SCENE(race_with_a_device_copy)
+{
+    int host = omp_get_initial_device();
+#pragma omp parallel num_threads(2)
+    if (omp_get_thread_num() == 0) {
+        omp_target_memcpy(&x, &y, sizeof x, 0, 0, host, host);
+        reach(1);
+    } else {
+        write_second();
+    }
+}
+
+SCENE(race_with_omp_free)
+{
+    long *memory = omp_alloc(sizeof *memory, omp_default_mem_alloc);
+#pragma omp parallel num_threads(2)
+    if (omp_get_thread_num() == 0) {
+        *memory = 1;
+        reach(1);
+    } else {
+        await(1);
+        omp_free(memory, omp_default_mem_alloc);
+    }
+}
+
 SCENE(race_under_two_locks)
 {
 #pragma omp parallel num_threads(2)

@@ -29,7 +29,7 @@ proof:
 	+@for target in $(proof_targets); do echo "make $$target"; $(proof_make) $$target || exit; done
 
 proof-source:
-	+@test '$(srcdir)' != . || $(proof_make) distdir distdir=proof/source
+	+@test '$(srcdir)' != . || { $(MKDIR_P) proof && $(proof_make) distdir distdir=proof/source; }
 
 # Without --as-needed, which GCC drops for sanitizers, linked tests would load the real libgomp too.
 $(proof_trees:%=proof-tree-%): proof-tree-%: proof-source

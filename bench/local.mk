@@ -59,6 +59,6 @@ CLEANFILES += bench/results.md bench/results.svg
 TESTS += tests/bench/verdicts.py
 
 .PHONY: bench bench-programs
-bench-programs: $(BENCH_BINARIES) $(FILTER)
+bench-programs: $(BENCH_BINARIES) $(BENCH_CLASSES) $(FILTER)
 bench: bench-programs
 	$(srcdir)/bench/run.py $(BENCH_ARGS)

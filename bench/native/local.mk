@@ -8,7 +8,7 @@ BENCH_BINARIES += bench/native/tbb
 endif
 endif
 if HAVE_JAVA
-bench-programs: bench/native/Native.class
+BENCH_CLASSES = bench/native/Native.class
 endif
 
 bench_native_serial_SOURCES = $(BENCH_NATIVE) bench/native/serial.cc

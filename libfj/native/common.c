@@ -17,11 +17,10 @@ static void forget_pools(void)
     fj_generation++;
     fj_store(&common, NULL, relaxed);
     fj_store(&creating, FJ_UNLOCKED, relaxed);
-    if (fj_self->outboxes)
+    if (fj_self->at_exit[FJ_POOLS]) {
         fj_self->outboxes = NULL;
-    struct fj_seat *seat = fj_seat_if_any();
-    if (seat && !fj_seat_is_engaged(seat) && fj_deque_size(&seat->worker.deque) <= 0)
         fj_self->worker[FJ_POOLS] = NULL;
+    }
 }
 
 static void register_handler(void)

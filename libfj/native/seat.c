@@ -71,8 +71,7 @@ static void leave_pools(void)
     struct fj_seat *seat = fj_seat_if_any();
     /* A thread that exits inside a task leaves frames on its stack, so its seat cannot be reused.
      */
-    if (seat && seat->role == FJ_GUEST && seat->pool->generation == fj_generation &&
-        !fj_is_in_task(seat)) {
+    if (seat && seat->role == FJ_GUEST && !fj_is_in_task(seat)) {
         fj_base_end(seat);
         vacate(seat);
     }

@@ -88,12 +88,6 @@ static inline struct fj_seat *fj_seat(void)
     return FJ_LIKELY(fj_self->worker[FJ_POOLS]) ? fj_running_seat() : fj_seat_guest();
 }
 
-/* Whether its thread is more than a guest between two pieces of work. */
-static inline bool fj_seat_is_engaged(const struct fj_seat *seat)
-{
-    return seat->role == FJ_STAFF || seat->call != &seat->base || seat->base.unjoined;
-}
-
 /* Owner only. */
 static inline void fj_close_own_gate(struct fj_seat *seat)
 {

@@ -224,9 +224,9 @@ void fj_blocking_begin(void)
 {
     struct fj_seat *seat = fj_seat();
     seat->call->blocking++;
-    /* A guest that has no part in the pool's work leaves no gap in it. */
-    if (seat->blocking++ == 0 && seat->pool->generation == fj_generation &&
-        fj_seat_is_engaged(seat))
+    /* A guest between two pieces of work leaves no gap in the pool. */
+    bool is_engaged = seat->role == FJ_STAFF || seat->call != &seat->base || seat->base.unjoined;
+    if (seat->blocking++ == 0 && is_engaged)
         set_replaced(seat, true);
 }
 

@@ -10,6 +10,29 @@ TEST_IN_POOLS(recursion_gives_its_result)
     CHECK_EQ(fib(25), 75025);
 }
 
+FJ_TASK(bool, is_odd, unsigned, n);
+
+FJ_TASK(bool, is_even, unsigned, n)
+{
+    if (n == 0)
+        return true;
+    fj_handle(is_odd) before = fj_fork(is_odd, n - 1);
+    return fj_join(is_odd, before);
+}
+
+static bool is_odd(unsigned n)
+{
+    if (n == 0)
+        return false;
+    fj_handle(is_even) before = fj_fork(is_even, n - 1);
+    return fj_join(is_even, before);
+}
+
+TEST_IN_POOLS(tasks_can_fork_each_other)
+{
+    CHECK(is_even(1000) && is_odd(999) && !is_odd(10));
+}
+
 TEST_TEAMS(invoke_runs_in_its_pool)
 {
     fj_pool *pool = pool_of(tap_threads);

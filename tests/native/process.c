@@ -83,28 +83,38 @@ static void *stay_busy(void *stop)
     return NULL;
 }
 
+FJ_ACTION(check_child, fj_pool *, pool, fj_future *, future)
+{
+    int status, arrived = 0;
+    fj_handle(fib) parents = fj_fork(fib, 15);
+    pid_t child = fork();
+    if (child == 0) {
+        alarm(30);
+        CHECK_EQ(fj_execute(pool, raise_flag, &arrived), ESRCH);
+        CHECK_EQ(fj_future_get(future, NULL), ESRCH);
+        CHECK_EQ(fj_pool_destroy(pool), ESRCH);
+        fj_join(fib, parents);
+        CHECK_EQ(fj_catch(), EPERM);
+        fj_spawn(meet, &arrived, 3);
+        fj_spawn(meet, &arrived, 3);
+        meet(&arrived, 3);
+        CHECK_EQ(fib(20) + fj_invoke(fj_common_pool(), fib, 20), 2 * 6765);
+        _exit(tap_failed());
+    }
+    CHECK(waitpid(child, &status, 0) == child && status == 0);
+    CHECK_EQ(fj_join(fib, parents), 610);
+}
+
 TEST_ALONE(a_child_process_gets_a_new_common_pool, "FJ_THREADS=3")
 {
     SKIP_IF(tap_sanitized() || tap_emulated(), "no threads after fork() here");
-    int stop = 0, status, arrived = 0;
+    int stop = 0;
     fj_future *future;
     fj_pool *pool = pool_of(2);
     fj_submit(pool, stay_busy, &stop, &future);
-    for (int i = 0; i < 20; i++) {
-        CHECK_EQ(fib(15), 610);
-        pid_t child = fork();
-        if (child == 0) {
-            alarm(30);
-            CHECK_EQ(fj_execute(pool, raise_flag, &stop), ESRCH);
-            CHECK_EQ(fj_future_get(future, NULL), ESRCH);
-            CHECK_EQ(fj_pool_destroy(pool), ESRCH);
-            fj_spawn(meet, &arrived, 3);
-            fj_spawn(meet, &arrived, 3);
-            meet(&arrived, 3);
-            CHECK_EQ(fib(20) + fj_invoke(fj_common_pool(), fib, 20), 2 * 6765);
-            _exit(tap_failed());
-        }
-        CHECK(waitpid(child, &status, 0) == child && status == 0);
+    for (int i = 0; i < 10; i++) {
+        check_child(pool, future);
+        fj_invoke(pool, check_child, pool, future);
     }
     RAISE(stop);
     fj_future_release(future);

@@ -30,11 +30,11 @@ CLEANFILES = $(EXTRA_PROGRAMS)
 
 lib_LTLIBRARIES = libfj.la
 libfj_la_SOURCES =
-libfj_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -fno-semantic-interposition -fno-plt
+libfj_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -fno-semantic-interposition
 # initfirst: see the CPU mask before a real libgomp's constructor narrows it.
 # nodelete: workers outlive dlclose.
 libfj_la_LDFLAGS = -version-info 1:0:0 -Wl,--version-script=$(EXPORT_MAP) \
-	-Wl,-z,initfirst -Wl,-z,nodelete -Wl,-Bsymbolic-functions
+	-Wl,-z,initfirst -Wl,-z,nodelete -Wl,-z,noseparate-code -Wl,-Bsymbolic-functions
 EXTRA_libfj_la_DEPENDENCIES = $(EXPORT_MAP)
 
 include libfj/local.mk

@@ -43,8 +43,7 @@ void shim_batch_begin(struct shim_member *member, const void *site)
     if (!site ||
         member->loop.chunks < (uint64_t)2 * LEAST_BATCHES_PER_MEMBER * shim_team_size(member->team))
         return;
-    batching->site =
-        &batching->sites[((uintptr_t)site * 0x9e3779b97f4a7c15U >> 32) % SHIM_LOOP_SITES];
+    batching->site = &batching->sites[(fj_hash(site) >> 32) % SHIM_LOOP_SITES];
     if (batching->site->key != site)
         *batching->site = (struct shim_loop_site){.key = site};
     choose_size(member, fj_os_now());

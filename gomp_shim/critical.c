@@ -9,7 +9,7 @@
 
 struct section {
     FJ_OWN_LINE fj_lock lock;
-    _Atomic(const struct fj_thread *) holder;
+
     struct section *next;
 };
 
@@ -17,16 +17,16 @@ struct section {
 static void *unnamed, *atomic;
 static _Atomic(struct section *) sections;
 
-static void free_sections_of_other_threads(void)
+/* If the forking thread holds one, its own release later does no harm. */
+static void unlock_sections(void)
 {
     for (struct section *section = fj_load(&sections, acquire); section; section = section->next)
-        if (fj_load(&section->holder, relaxed) != fj_self)
-            fj_store(&section->lock, FJ_UNLOCKED, relaxed);
+        fj_store(&section->lock, FJ_UNLOCKED, relaxed);
 }
 
 static void watch_forks(void)
 {
-    pthread_atfork(NULL, NULL, free_sections_of_other_threads);
+    pthread_atfork(NULL, NULL, unlock_sections);
 }
 
 /* It is listed before it is named, so that a fork in between finds it. A race's loser stays unused.
@@ -49,18 +49,12 @@ static struct section *section_of(void **name)
 
 void GOMP_critical_name_start(void **name)
 {
-    struct section *section = section_of(name);
-    /* Threads that the runtime has not met share one record, and a holder needs its own. */
-    const struct fj_thread *self = shim_member_if_any() ? fj_self : fj_thread_attach();
-    shim_lock_take(&section->lock);
-    fj_store(&section->holder, self, relaxed);
+    shim_lock_take(&section_of(name)->lock);
 }
 
 void GOMP_critical_name_end(void **name)
 {
-    struct section *section = section_of(name);
-    fj_store(&section->holder, NULL, relaxed);
-    shim_lock_release(&section->lock);
+    shim_lock_release(&section_of(name)->lock);
 }
 
 void GOMP_critical_start(void)

@@ -13,6 +13,8 @@ struct __attribute__((may_alias)) data_head {
     uintptr_t *reductions;
 };
 
+enum { BOUNDS = offsetof(struct data_head, reductions), PLAIN_DATA = 128 };
+
 struct taskloop {
     struct fj_range range;
     struct shim_task task; /* what its tasks have in common */
@@ -46,25 +48,26 @@ static void divide(struct taskloop *taskloop, unsigned flags, uint64_t amount, u
     taskloop->larger = count % taskloop->tasks;
 }
 
-static uint64_t first_value(const struct taskloop *taskloop, uint64_t number)
+static void set_bounds(void *data, const struct taskloop *taskloop, uint64_t number)
 {
-    if (number == taskloop->tasks)
-        return taskloop->loop.end;
-    return shim_loop_value(&taskloop->loop,
-                           number * taskloop->least + FJ_MIN(number, taskloop->larger));
+    const struct shim_loop *loop = &taskloop->loop;
+    struct data_head *head = data;
+    uint64_t first = number * taskloop->least + FJ_MIN(number, taskloop->larger);
+    uint64_t count = taskloop->least + (number < taskloop->larger);
+    head->from = loop->start + first * loop->step;
+    head->to = number + 1 == taskloop->tasks ? loop->end : head->from + count * loop->step;
 }
 
 static void copy_chunk(void *to, void *from)
 {
     const struct chunk *chunk = from;
     const struct shim_task *task = &chunk->taskloop->task;
-    struct data_head *head = to;
+
     if (task->copy)
         task->copy(to, task->data);
     else
         memcpy(to, task->data, task->size);
-    head->from = first_value(chunk->taskloop, chunk->number);
-    head->to = first_value(chunk->taskloop, chunk->number + 1);
+    set_bounds(to, chunk->taskloop, chunk->number);
 }
 
 static void *constructed_copy(const struct taskloop *taskloop, uint64_t number)
@@ -105,10 +108,26 @@ static void run_chunk(const struct fj_range *range, uint64_t number)
     SHIM_OBSERVE(chunk_end(chunk.taskloop->observed));
 }
 
+/* The same for a taskloop with small data and nothing special. */
+static void run_plain_chunk(const struct fj_range *range, uint64_t number)
+{
+    const struct taskloop *taskloop = (const struct taskloop *)range;
+    _Alignas(max_align_t) char data[PLAIN_DATA];
+    fj_task_fill(data + BOUNDS, (char *)taskloop->task.data + BOUNDS, taskloop->task.size - BOUNDS);
+    set_bounds(data, taskloop, number);
+    taskloop->task.fn(data);
+}
+
+static bool is_plain(const struct shim_member *member, const struct shim_task *task)
+{
+    return !(member->mode & SHIM_GENERAL) && !task->copy && !task->final &&
+           task->size <= PLAIN_DATA && task->alignment <= _Alignof(max_align_t);
+}
+
 static void run_as_range(struct taskloop *taskloop, bool joined)
 {
     struct fj_worker *worker = &shim_member()->worker;
-    taskloop->range = (struct fj_range){.run = run_chunk,
+    taskloop->range = (struct fj_range){.run = taskloop->range.run,
                                         .site = taskloop->task.site,
                                         .context = worker->context,
                                         .priority = taskloop->task.priority,
@@ -152,6 +171,7 @@ static void create_one_task(struct shim_member *member, struct taskloop *taskloo
 static void create_tasks(struct shim_member *member, struct taskloop *taskloop, bool has_group)
 {
     bool deferrable = taskloop->task.deferrable && !(member->mode & SHIM_UNDEFERRED);
+    taskloop->range.run = is_plain(member, &taskloop->task) ? run_plain_chunk : run_chunk;
     if (taskloop->task.copy)
         construct_copies(taskloop);
     SHIM_OBSERVE(pause());
@@ -163,7 +183,7 @@ static void create_tasks(struct shim_member *member, struct taskloop *taskloop, 
     } else {
         for (uint64_t number = 0; number < taskloop->tasks; number++) {
             uintptr_t outer = fj_at_once_begin(&member->worker);
-            run_chunk(&taskloop->range, number);
+            taskloop->range.run(&taskloop->range, number);
             fj_at_once_end(&member->worker, outer);
         }
     }

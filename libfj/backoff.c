@@ -33,12 +33,14 @@ void fj_backoff_set_patience(int64_t patience_ns)
 }
 
 /* Yields, and returns whether another of the company yielded this CPU meanwhile. */
-static bool yield_in_company(struct fj_company *company, unsigned member)
+static bool yield_in_company(const void *company, unsigned member)
 {
+    /* Who last yielded each CPU, for a few companies. Only that CPU touches its line. */
+    static _Alignas(64) _Atomic uint32_t last_to_yield[1024][16];
     unsigned cpu = 0, node;
     fj_os_current_cpu(&cpu, &node);
-    uint32_t mark = cpu << 16 | member;
-    _Atomic uint32_t *last = &company->last_to_yield[cpu % FJ_LENGTH(company->last_to_yield)];
+    uint32_t name = (uint32_t)(fj_hash(company) >> 48), mark = name << 16 | member;
+    _Atomic uint32_t *last = &last_to_yield[cpu % FJ_LENGTH(last_to_yield)][name % 16];
     fj_store(last, mark, relaxed);
     fj_os_yield();
     uint32_t difference = fj_load(last, relaxed) ^ mark;
@@ -48,7 +50,7 @@ static bool yield_in_company(struct fj_company *company, unsigned member)
 static void yield(struct fj_backoff *backoff, struct fj_thread *thread)
 {
     uint64_t before = backoff->now;
-    /* The company's record is written only while the CPU is contended. */
+
     thread->shares_cpu = false;
     if (backoff->company && thread->spin_ns == 0 && !backoff->crowded)
         thread->shares_cpu = yield_in_company(backoff->company, backoff->member);

@@ -4,16 +4,11 @@
 
 #include "libfj/base.h"
 
-/* Threads that wait for each other. Zeroed memory at first. */
-struct fj_company {
-    _Atomic uint32_t last_to_yield[64]; /* CPU << 16 | member, by CPU */
-};
-
 /* Start each wait with a zeroed one. The first three fields are optional. */
 struct fj_backoff {
-    struct fj_company *company;
-    unsigned member; /* the waiter's number in it */
-    bool crowded;    /* they outnumber the CPUs */
+    const void *company; /* stands for the threads that wait for each other */
+    unsigned member;     /* the waiter's number in it */
+    bool crowded;        /* they outnumber the CPUs */
     uint64_t began;
     uint64_t now; /* as of a recent step, or 0 in the first few */
     uint64_t next_yield;
@@ -26,6 +21,13 @@ bool fj_backoff_step(struct fj_backoff *backoff);
 
 /* For a wait that nobody will signal, because the other party is a few instructions from done. */
 void fj_backoff_unsignalled(struct fj_backoff *backoff);
+
+/* How long to sleep after NAPS naps have run out, before looking again. They grow eightfold, so an
+ * idle thread soon costs nothing. */
+static inline uint64_t fj_nap_length(unsigned naps)
+{
+    return (uint64_t)8000000 << 3 * FJ_MIN(naps, 8);
+}
 
 /* How long waiters stay awake, in nanoseconds. A negative value restores the default. */
 void fj_backoff_set_patience(int64_t patience_ns);

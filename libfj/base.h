@@ -33,6 +33,12 @@
     atomic_compare_exchange_strong_explicit(p, expected, value, memory_order_##order, \
                                             memory_order_##failure_order)
 
+/* Knuth's multiplicative hash. Use its high bits. */
+static inline uint64_t fj_hash(const void *pointer)
+{
+    return (uintptr_t)pointer * 0x9e3779b97f4a7c15U;
+}
+
 /* ALIGNMENT is a power of two. */
 static inline uintptr_t fj_round_up(uintptr_t value, uintptr_t alignment)
 {

@@ -43,7 +43,7 @@ static struct fj_accesses *new_table(struct fj_worker *worker, size_t capacity)
 
 static struct entry *find(struct fj_accesses *table, const void *address)
 {
-    size_t at = (uintptr_t)address * 0x9e3779b97f4a7c15U >> (64 - __builtin_ctzll(table->capacity));
+    size_t at = fj_hash(address) >> (64 - __builtin_ctzll(table->capacity));
     while (table->entry[at].kind && table->entry[at].address != address)
         at = (at + 1) & (table->capacity - 1);
     return &table->entry[at];

@@ -9,7 +9,7 @@ typedef _Atomic uint32_t fj_lock;
 enum { FJ_UNLOCKED, FJ_LOCKED, FJ_LOCKED_WITH_SLEEPERS };
 
 void fj_lock_wait(fj_lock *lock);
-void fj_lock_wake(fj_lock *lock);
+void fj_lock_release_and_wake(fj_lock *lock);
 
 static inline bool fj_lock_try(fj_lock *lock)
 {
@@ -25,8 +25,10 @@ static inline void fj_lock_take(fj_lock *lock)
 
 static inline void fj_lock_release(fj_lock *lock)
 {
-    if (FJ_UNLIKELY(fj_swap(lock, FJ_UNLOCKED, release) == FJ_LOCKED_WITH_SLEEPERS))
-        fj_lock_wake(lock);
+    if (FJ_LIKELY(fj_load(lock, relaxed) == FJ_LOCKED))
+        fj_store(lock, FJ_UNLOCKED, release);
+    else
+        fj_lock_release_and_wake(lock);
 }
 
 #endif

@@ -22,31 +22,34 @@ static void run_queued_piece(void *data)
     run_piece(fj_self->worker[piece->range->face], *piece);
 }
 
-static bool has_enough(struct fj_worker *worker, const struct fj_range *range)
+static bool is_stocked(const struct fj_worker *worker)
 {
-    return range->site && worker->holds == 0 && fj_note_task(worker, range->site) &&
-           2 * fj_deque_size(&worker->deque) >= worker->enough;
+    return 2 * fj_deque_size(&worker->deque) >= worker->enough;
+}
+
+static void give_half(struct fj_worker *worker, struct piece *piece)
+{
+    struct fj_task *task = fj_task_new(worker, run_queued_piece, sizeof *piece);
+    uint64_t middle = piece->first + (piece->end - piece->first) / 2;
+    *(struct piece *)task->data = (struct piece){piece->range, middle, piece->end};
+    task->priority = piece->range->priority;
+    fj_task_queue(worker, task);
+    piece->end = middle;
 }
 
 static void run_piece(struct fj_worker *worker, struct piece piece)
 {
     const struct fj_range *range = piece.range;
     worker->context = range->context;
-    for (; piece.first < piece.end; piece.first++) {
-        if (!has_enough(worker, range))
-            while (piece.end - piece.first > 1) {
-                struct fj_task *task = fj_task_new(worker, run_queued_piece, sizeof piece);
-                uint64_t middle = piece.first + (piece.end - piece.first) / 2;
-                *(struct piece *)task->data = (struct piece){range, middle, piece.end};
-                task->priority = range->priority;
-                fj_task_queue(worker, task);
-                piece.end = middle;
-                if (fj_site_is_surely_hot(&worker->sites, range->site) && has_enough(worker, range))
-                    break;
-            }
-        uintptr_t outer = fj_at_once_begin(worker);
-        range->run(range, piece.first);
-        fj_at_once_end(worker, outer);
+    while (piece.first < piece.end) {
+        bool hot = range->site && worker->holds == 0 && fj_note_task(worker, range->site);
+        while (piece.end - piece.first > 1 && !(hot && is_stocked(worker)))
+            give_half(worker, &piece);
+        do {
+            uintptr_t outer = fj_at_once_begin(worker);
+            range->run(range, piece.first++);
+            fj_at_once_end(worker, outer);
+        } while (piece.first < piece.end && is_stocked(worker));
     }
     if (range->joined && !(worker->running & FJ_BARE))
         fj_wait_for_children(worker);

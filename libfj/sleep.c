@@ -20,10 +20,11 @@
  * might start it. A sleeper that was CALLED but does not search afterwards passes the call on. */
 #include "libfj/sleep.h"
 
+#include "libfj/backoff.h"
 #include "libfj/frame.h"
 #include "libfj/os/os.h"
 
-enum { AWAKE = 0, CALLED = 4, SCOPE_MASK = 3, FIRST_NAP_NS = 8000000, LONGEST_NAP = 8 };
+enum { AWAKE = 0, CALLED = 4, SCOPE_MASK = 3 };
 
 static uint64_t notice_of(uint32_t state)
 {
@@ -129,7 +130,7 @@ bool fj_sleep_nap(struct fj_worker *worker, unsigned naps, uint64_t deadline)
     uint64_t length = FJ_FOREVER;
     (void)naps;
 #else
-    uint64_t length = (uint64_t)FIRST_NAP_NS << 3 * FJ_MIN(naps, LONGEST_NAP);
+    uint64_t length = fj_nap_length(naps);
 #endif
     if (deadline) {
         uint64_t now = fj_os_now();

@@ -55,7 +55,7 @@ static struct fj_task *look(struct fj_worker *worker, const struct fj_frame *wai
 /* The next task to run, or NULL when the wait is over. */
 static FJ_NOINLINE struct fj_task *await_task(struct fj_worker *worker, const struct fj_wait *wait)
 {
-    const struct fj_backoff fresh = {&worker->crew->company, worker->index,
+    const struct fj_backoff fresh = {worker->crew, worker->index,
                                      .crowded = fj_crew_is_crowded(worker->crew)};
     struct fj_backoff backoff = fresh;
     struct fj_task *task = NULL;

@@ -4,7 +4,6 @@
 #ifndef FJ_WORKER_H
 #define FJ_WORKER_H
 
-#include "libfj/backoff.h"
 #include "libfj/blocks.h"
 #include "libfj/deque.h"
 #include "libfj/lock.h"
@@ -124,8 +123,6 @@ struct fj_crew {
     unsigned enrolled;
     _Atomic bool crowded; /* they outnumber the CPUs that they can expect */
     void (*on_theft)(struct fj_worker *thief, struct fj_worker *victim); /* or NULL */
-
-    FJ_OWN_LINE struct fj_company company;
 };
 
 static inline unsigned fj_crew_size(const struct fj_crew *crew)

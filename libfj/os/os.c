@@ -30,18 +30,20 @@ uint64_t fj_os_clock_resolution(void)
     return nanoseconds(resolution);
 }
 
-static void futex(_Atomic uint32_t *word, int operation, uint32_t value, struct timespec *timeout)
+/* Returns whether the call timed out. */
+static bool futex(_Atomic uint32_t *word, int operation, uint32_t value, struct timespec *timeout)
 {
     int saved = errno;
-    syscall(SYS_futex, word, operation, value, timeout);
+    bool timed_out = syscall(SYS_futex, word, operation, value, timeout) < 0 && errno == ETIMEDOUT;
     errno = saved;
+    return timed_out;
 }
 
-void fj_os_sleep(_Atomic uint32_t *word, uint32_t value, uint64_t timeout_ns)
+bool fj_os_sleep(_Atomic uint32_t *word, uint32_t value, uint64_t timeout_ns)
 {
     struct timespec timeout = {(time_t)(timeout_ns / NS_PER_SECOND),
                                (long)(timeout_ns % NS_PER_SECOND)};
-    futex(word, FUTEX_WAIT_PRIVATE, value, timeout_ns == FJ_FOREVER ? NULL : &timeout);
+    return futex(word, FUTEX_WAIT_PRIVATE, value, timeout_ns == FJ_FOREVER ? NULL : &timeout);
 }
 
 void fj_os_wake(_Atomic uint32_t *word, int sleepers)

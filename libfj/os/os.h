@@ -12,8 +12,9 @@
 uint64_t fj_os_now(void);
 uint64_t fj_os_clock_resolution(void);
 
-/* Sleeps while *WORD is VALUE, for at most TIMEOUT_NS. May return early. These keep errno. */
-void fj_os_sleep(_Atomic uint32_t *word, uint32_t value, uint64_t timeout_ns);
+/* Sleeps while *WORD is VALUE, for at most TIMEOUT_NS. May return early. Returns whether the time
+ * ran out. These keep errno. */
+bool fj_os_sleep(_Atomic uint32_t *word, uint32_t value, uint64_t timeout_ns);
 void fj_os_wake(_Atomic uint32_t *word, int sleepers);
 void fj_os_yield(void);
 

@@ -36,6 +36,7 @@ struct fj_pool {
     unsigned started, live; /* threads */
     struct fj_seat **staff; /* by rank */
     struct fj_seat *vacant[FJ_ROLES];
+    struct fj_seat *newest; /* leak checkers do not trust the crew's pointers into a seat */
     fj_error_handler *handler;
     void *handler_context;
     bool has_warned;

@@ -32,6 +32,8 @@ struct fj_seat *fj_seat_take(struct fj_pool *pool, enum fj_role role)
     seat->pool = pool;
     seat->call = &seat->base;
     seat->role = role;
+    seat->older = pool->newest;
+    pool->newest = seat;
     seat->worker.is_outbox = role == FJ_OUTBOX;
     fj_crew_enrol(crew, &seat->worker);
     fj_crew_resize(crew, crew->enrolled, (unsigned)pool->options.threads > pool->cpus);

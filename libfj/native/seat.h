@@ -50,6 +50,7 @@ struct fj_seat {
     unsigned rank;    /* among the staff */
     bool is_replaced; /* by a spare thread; under the pool's lock */
     pthread_t thread;
+    struct fj_seat *older; /* see fj_pool.newest */
     struct fj_call base;
     struct fj_frame root;
 };

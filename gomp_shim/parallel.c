@@ -115,7 +115,8 @@ void shim_parallel_start(struct shim_team *team, void (*fn)(void *), void *data,
         region.policy = flags & PROC_BIND_CLAUSE;
     region.icvs.bind = (unsigned char)region.policy;
     shim_icvs_for_level(&region.icvs, region.level);
-    bool binds = settings->has_places && outer->placement.place < 0;
+    /* A pool's threads stay free, or they would all crowd into the first place. */
+    bool binds = settings->has_places && outer->placement.place < 0 && !fj_self->cpu_share;
     if (FJ_UNLIKELY(binds))
         bind_initial_thread(outer);
     if (FJ_UNLIKELY(settings->display_affinity))

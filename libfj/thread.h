@@ -14,6 +14,7 @@ struct fj_thread {
     unsigned cpu_share;                 /* for a pool's thread, the CPUs it may fill; else 0 */
     unsigned spin_ns;                   /* see backoff.c */
     bool shares_cpu;
+    bool is_bound; /* by this library, to fewer CPUs than the process has */
     uint64_t shun_yields_until;
     struct fj_watcher *watcher; /* see watch.h; usually NULL */
     struct fj_seat *outboxes;   /* one for each pool that it has submitted to */

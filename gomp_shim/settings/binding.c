@@ -5,6 +5,7 @@
 #include "gomp_shim/settings/places.h"
 #include "libfj/fail.h"
 #include "libfj/os/machine.h"
+#include "libfj/thread.h"
 
 #include <string.h>
 
@@ -56,6 +57,7 @@ void shim_bind_to_place(int place)
 {
     static atomic_flag warned = ATOMIC_FLAG_INIT;
     const struct fj_cpu_set *cpus = shim_places()->list.items[place];
+    fj_thread_attach()->is_bound = true;
     int error = fj_os_set_affinity(cpus->words, fj_cpu_set_bytes(cpus));
     if (error && !atomic_flag_test_and_set(&warned))
         fj_warn("cannot bind a thread to processor %u (%s): check OMP_PLACES and GOMP_CPU_AFFINITY",

@@ -6,7 +6,9 @@
  * - Anybody else. A short spin remains, since a company whose members run at the same moments gets
  *   far more done than one that yields at every wait.
  * - Somebody who keeps it for a whole time slice. Linux lets a woken sleeper preempt such a thread,
- *   but not a yielder, so for a while the waiter sleeps where it would have yielded. */
+ *   but not a yielder, so for a while the waiter sleeps where it would have yielded. Not
+ *   so in a crowded company with tasks: that thread is making them, and would wake a sleeper for
+ * each. */
 #include "libfj/backoff.h"
 
 #include "libfj/os/machine.h"
@@ -83,7 +85,8 @@ bool fj_backoff_step(struct fj_backoff *backoff)
         return false;
     if (spins && backoff->now < backoff->next_yield)
         return true;
-    if (backoff->now < thread->shun_yields_until && limit == DEFAULT_PATIENCE_NS)
+    if (backoff->now < thread->shun_yields_until && limit == DEFAULT_PATIENCE_NS &&
+        !(backoff->crowded && backoff->has_work))
         return spins && waited < SPIN_BEFORE_EARLY_SLEEP_NS;
     yield(backoff, thread);
     backoff->next_yield = backoff->now + thread->spin_ns;

@@ -4,11 +4,13 @@
 
 #include "libfj/base.h"
 
-/* Start each wait with a zeroed one. The first three fields are optional. */
+/* Start each wait with a zeroed one. The first four fields are optional. */
 struct fj_backoff {
     const void *company; /* stands for the threads that wait for each other */
     unsigned member;     /* the waiter's number in it */
-    bool crowded;        /* they outnumber the CPUs */
+
+    bool crowded;  /* they outnumber the CPUs */
+    bool has_work; /* they have tasks that the waiter might take */
     uint64_t began;
     uint64_t now; /* as of a recent step, or 0 in the first few */
     uint64_t next_yield;

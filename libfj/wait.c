@@ -62,7 +62,8 @@ static FJ_NOINLINE struct fj_task *await_task(struct fj_worker *worker, const st
     unsigned next_search = 1;
     fj_watch(FJ_GOES_IDLE);
     while (!task && !is_over(wait)) {
-        if (may_find_tasks(worker, wait)) {
+        backoff.has_work = may_find_tasks(worker, wait);
+        if (backoff.has_work) {
             task = look(worker, waiter_of(worker, wait));
             /* Now and then: the one task that may start can lie deep in one deque of many. */
             if (!task && backoff.yields >= next_search && !worker->thief.resume_at) {

@@ -29,7 +29,9 @@ struct fj_pool *fj_pool_new(const struct fj_pool_options *options)
     struct fj_pool *pool = fj_allocate_lines(sizeof *pool);
     struct fj_pool_options *own = &pool->options;
     *own = *options;
-    pool->cpus = fj_cpus_usable();
+    pool->mask = fj_self->is_bound ? fj_mask_at_load() : NULL;
+    pool->mask = pool->mask ? pool->mask : fj_mask_now();
+    pool->cpus = fj_cpus_within_quota(fj_cpu_set_count(pool->mask));
     own->threads = own->threads ? own->threads : (int)FJ_MIN(pool->cpus, FJ_MOST_THREADS);
     own->spare_threads = own->spare_threads ? FJ_MAX(own->spare_threads, 0) : DEFAULT_SPARES;
     snprintf(pool->name, sizeof pool->name, "%s", own->name ? own->name : "fj");
@@ -45,6 +47,7 @@ void fj_pool_release(struct fj_pool *pool)
     if (fj_sub(&pool->references, 1, acq_rel) > 1)
         return;
     fj_seats_destroy(pool);
+    free(pool->mask);
     free(pool->staff);
     free(pool);
 }

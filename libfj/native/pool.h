@@ -2,6 +2,7 @@
 #ifndef FJ_NATIVE_POOL_H
 #define FJ_NATIVE_POOL_H
 
+#include "libfj/machine/mask.h"
 #include "libfj/native/bell.h"
 #include "libfj/native/seat.h"
 
@@ -26,6 +27,7 @@ struct fj_pool {
     _Atomic unsigned cancelled_groups; /* that have not yet ended */
     struct fj_bell quiet;              /* rings at quiescence and at termination */
     struct fj_pool_options options;    /* with the defaults filled in */
+    struct fj_cpu_set *mask;           /* for its threads, whichever thread starts them */
     char name[16];
     unsigned cpus, generation;
     bool is_common;

@@ -8,6 +8,7 @@
 
 #include "libfj/fail.h"
 #include "libfj/native/call.h"
+#include "libfj/os/machine.h"
 #include "libfj/steal.h"
 #include "libfj/victim.h"
 #include "libfj/wait.h"
@@ -110,6 +111,7 @@ static void *serve(void *argument)
     struct fj_pool *pool = seat->pool;
     fj_seat_occupy(seat);
     fj_self->cpu_share = FJ_MAX(pool->cpus / (unsigned)pool->options.threads, 1);
+    fj_os_set_affinity(pool->mask->words, fj_cpu_set_bytes(pool->mask));
     take_name(seat);
     if (pool->options.on_start) {
         pool->options.on_start((int)seat->rank, pool->options.context);

@@ -48,6 +48,29 @@ TEST_IN_POOLS(a_task_gets_the_team_that_it_asks_for)
     open_regions(4);
 }
 
+static int own_cpus(void)
+{
+    cpu_set_t mask;
+    sched_getaffinity(0, sizeof mask, &mask);
+    return CPU_COUNT(&mask);
+}
+
+FJ_TASK(int, cpus_after_region)
+{
+    CHECK_EQ(count_team(2), 2);
+    return own_cpus();
+}
+
+TEST_ALONE(binding_does_not_confine_a_pool, "OMP_PROC_BIND=true;OMP_PLACES=threads")
+{
+    int cpus = own_cpus();
+    fj_pool *earlier = pool_of(0);
+    CHECK_EQ(cpus_after_region(), 1);
+    CHECK_EQ(fj_invoke(fj_common_pool(), cpus_after_region), cpus);
+    CHECK_EQ(stats_of(fj_common_pool()).parallelism, stats_of(earlier).parallelism);
+    fj_pool_destroy(earlier);
+}
+
 static void *visit(void *ticks)
 {
     CHECK_EQ(fib(8), 21);

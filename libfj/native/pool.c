@@ -3,8 +3,8 @@
  * guest waits for them. A pool is quiescent if the sum of `ended` equals the sum of `accepted`,
  * read afterwards: both only grow, so they were equal at a moment between the two passes.
  *
- * Shutdown.   submitter                            fj_pool_shutdown, and the end of a task
- *             1. raise `accepted`                  1. set SHUT_DOWN, or raise `ended`
+ * Shutdown.   submitter                            fj_pool_shutdown, or a look after a task
+ *             1. raise `accepted`                  1. set SHUT_DOWN, or touch `ended`
  *             2. read the state                    2. if SHUT_DOWN and quiescent, set DRAINED
  *             3. queue the task, or else end it
  *
@@ -83,7 +83,7 @@ bool fj_pool_is_quiescent(const struct fj_pool *pool)
     return ended == accepted;
 }
 
-void fj_pool_look_for_quiescence(struct fj_pool *pool)
+static void notice_quiescence(struct fj_pool *pool)
 {
     bool shut_down = fj_load(&pool->state, seq_cst) & FJ_POOL_SHUT_DOWN;
     if (!(shut_down || fj_bell_has_sleepers(&pool->quiet)) || !fj_pool_is_quiescent(pool))
@@ -98,16 +98,23 @@ void fj_pool_look_for_quiescence(struct fj_pool *pool)
     fj_staff_adjust(pool);
 }
 
+void fj_pool_look(struct fj_seat *seat)
+{
+    seat->owes_look = false;
+    fj_add(&seat->ended, 0, seq_cst);
+    fj_jitter();
+    notice_quiescence(seat->pool);
+}
+
 void fj_pool_task_ended(struct fj_seat *seat)
 {
     fj_sanitizer_release(seat->pool);
-    fj_add(&seat->ended, 1, seq_cst);
-    fj_jitter();
-    /* A look reads every seat. A thread that goes on to more work puts it off: see pool.h. */
-    seat->owes_look = seat->role == FJ_STAFF && seat->call == &seat->base &&
-                      fj_deque_size(&seat->worker.deque) > 0;
-    if (!seat->owes_look)
-        fj_pool_look_for_quiescence(seat->pool);
+    fj_store(&seat->ended, fj_load(&seat->ended, relaxed) + 1, release);
+    /* A look is a fence, and may read every seat. A thread with more work queued puts it off. */
+    seat->owes_look = true;
+    if (seat->role != FJ_STAFF || seat->call != &seat->base ||
+        fj_deque_size(&seat->worker.deque) <= 0)
+        fj_pool_look(seat);
 }
 
 static int check(const struct fj_pool *pool)
@@ -124,7 +131,7 @@ static int shut_down(struct fj_pool *pool, unsigned bits)
     atomic_fetch_or(&pool->state, bits);
     if (bits & FJ_POOL_CANCELLED)
         fj_seats_close_gates(pool);
-    fj_pool_look_for_quiescence(pool);
+    notice_quiescence(pool);
     return 0;
 }
 

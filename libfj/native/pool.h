@@ -68,16 +68,16 @@ static inline unsigned fj_pool_accept(struct fj_seat *seat)
 
 void fj_pool_task_ended(struct fj_seat *seat);
 bool fj_pool_is_quiescent(const struct fj_pool *pool);
-void fj_pool_look_for_quiescence(struct fj_pool *pool);
+
+/* Tells waiters, and a pool that was shut down, if the tasks that SEAT has ended were the last. */
+void fj_pool_look(struct fj_seat *seat);
 
 /* Before a thread waits, or starts a task that is not counted, whose end therefore will not look.
  */
 static inline void fj_pool_catch_up(struct fj_seat *seat)
 {
-    if (FJ_UNLIKELY(seat->owes_look)) {
-        seat->owes_look = false;
-        fj_pool_look_for_quiescence(seat->pool);
-    }
+    if (FJ_UNLIKELY(seat->owes_look))
+        fj_pool_look(seat);
 }
 
 /* The first step of each task that was queued. Its maker released DATA to the sanitizer. Returns

@@ -206,7 +206,8 @@ static void execute_job(void *argument)
 
 static void report_job(int error, void *job, UNUSED void *context)
 {
-    if (CHECK_EQ(error, ECANCELED) && CHECK(job))
+    CHECK(error == ECANCELED && job);
+    if (job)
         ((struct job *)job)->reported++;
 }
 

@@ -9,7 +9,7 @@
 enum {
     CHUNKS_PER_THREAD = 16,
     LEAST_MORE_CHUNKS = 64, /* so that a small pool too can share out a skewed loop */
-    MOST_MORE_CHUNKS = 256,
+    MOST_MORE_CHUNKS = 192,
     LONG_CHUNK = 2048,     /* indices, which even at their cheapest outweigh the cost of a chunk */
     PARTS_BYTES = 1 << 20, /* past this, a reduction makes do with fewer chunks */
     PARTS_PER_THREAD = 2,

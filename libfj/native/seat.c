@@ -9,6 +9,7 @@
 enum {
     ENOUGH_QUEUED = 3,
     MARK_PER_THREAD = 64,
+    BACKLOG = 1024,
 };
 
 /* All that fj.h knows of the layout. Programs have it compiled in. */
@@ -144,10 +145,13 @@ static void close_gate(struct fj_seat *seat)
 
 void fj_seat_robbed(struct fj_worker *thief, struct fj_worker *victim)
 {
-    if (victim->is_outbox)
-        return;
-    close_gate(fj_seat_of(victim));
-    fj_tally(&fj_seat_of(thief)->steals, 1);
+    if (!victim->is_outbox) {
+        close_gate(fj_seat_of(victim));
+        fj_tally(&fj_seat_of(thief)->steals, 1);
+    } else if (fj_deque_size(&victim->deque) >= BACKLOG) {
+        /* A thief rests after tiny tasks, to leave them to their maker. This one runs none. */
+        thief->thief.move_ns = thief->thief.rest_ns = 0;
+    }
 }
 
 void fj_seats_close_gates(struct fj_pool *pool)

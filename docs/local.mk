@@ -1,5 +1,8 @@
-dist_man_MANS += docs/fjrun.1
-dist_doc_DATA += docs/installing.md
-dist_man_MANS += docs/fj.3
-dist_doc_DATA += docs/testing.md
-dist_doc_DATA += docs/native.md
+dist_man_MANS += docs/fj.3 docs/fjrun.1 docs/libfj.7
+dist_doc_DATA += \
+	docs/compatibility.md \
+	docs/design.md \
+	docs/installing.md \
+	docs/native.md \
+	docs/reports.md \
+	docs/testing.md

@@ -25,5 +25,3 @@ libfj_la_SOURCES += \
 	gomp_shim/fortran/binding.h \
 	gomp_shim/fortran/openacc.c \
 	gomp_shim/fortran/openmp.c
-
-dist_doc_DATA += docs/compatibility.md

@@ -17,7 +17,6 @@ libfj_la_SOURCES += \
 	gomp_shim/observe/track.c gomp_shim/observe/track.h \
 	libfj/os/reports.c libfj/os/reports.h \
 	libfj/sanitizer.c libfj/sanitizer.h
-dist_doc_DATA += docs/reports.md
 
 # See libfj/sanitizer.c.
 libfj_la_LDFLAGS += -Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=free \

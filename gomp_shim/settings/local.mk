@@ -25,5 +25,3 @@ libfj_la_SOURCES += \
 	gomp_shim/settings/syntax.h \
 	gomp_shim/settings/variables.c \
 	gomp_shim/settings/variables.h
-
-dist_man_MANS += docs/libfj.7

@@ -5,10 +5,8 @@ EXTRA_DIST += gomp_shim/abi/exports.map gomp_shim/abi/placeholders.awk
 LIBFJ = lib/libfj.so
 FILTER = lib/libfj/libgomp.so.1
 FILTER_ALIAS = lib/libfj/libgomp-fj.so.1
-LIBFJ_SHORTCUT = lib/libfj/libfj.so.1
 noinst_DATA += $(LIBFJ)
-CLEANFILES += $(LIBFJ) $(LIBFJ).1 $(FILTER) $(FILTER_ALIAS) $(LIBFJ_SHORTCUT) \
-	gomp_shim/abi/placeholders.c
+CLEANFILES += $(LIBFJ) $(LIBFJ).1 $(FILTER) $(FILTER_ALIAS) gomp_shim/abi/placeholders.c
 
 $(LIBFJ): | libfj.la
 	$(AM_V_GEN)$(MKDIR_P) lib && $(LN_S) -f ../.libs/libfj.so.1 $@.1 && $(LN_S) -f libfj.so.1 $@
@@ -23,16 +21,14 @@ $(FILTER): gomp_shim/abi/placeholders.c $(EXPORT_MAP) | $(LIBFJ)
 	    gomp_shim/abi/placeholders.c -Wl,--version-script=$(EXPORT_MAP) -Wl,-soname,libgomp.so.1 \
 	    -Wl,-z,noseparate-code -Wl,-z,norelro -fno-asynchronous-unwind-tables \
 	    -Wl,-F,libfj.so.1 -Wl,--enable-new-dtags -Wl,-rpath,'$$ORIGIN:$$ORIGIN/..'
-	$(AM_V_at)$(LN_S) -f $(@F) $(FILTER_ALIAS) && $(LN_S) -f ../libfj.so.1 $(LIBFJ_SHORTCUT)
+	$(AM_V_at)$(LN_S) -f $(@F) $(FILTER_ALIAS)
 
-# fjrun preloads the filter under this second name when its path has spaces. The link to libfj.so.1
-# saves the loader twenty failed searches in every process.
+# fjrun preloads the filter under this second name when its path has spaces.
 install-data-hook:
 	$(LN_S) -f $(notdir $(FILTER)) '$(DESTDIR)$(filterdir)/$(notdir $(FILTER_ALIAS))'
-	$(LN_S) -f ../libfj.so.1 '$(DESTDIR)$(filterdir)/libfj.so.1'
 
 uninstall-hook:
-	rm -f '$(DESTDIR)$(filterdir)/$(notdir $(FILTER_ALIAS))' '$(DESTDIR)$(filterdir)/libfj.so.1'
+	rm -f '$(DESTDIR)$(filterdir)/$(notdir $(FILTER_ALIAS))'
 
 gomp_shim/abi/placeholders.c: gomp_shim/abi/placeholders.awk $(EXPORT_MAP)
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && \

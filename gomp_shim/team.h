@@ -44,6 +44,7 @@ struct shim_member {
     /* Points to `hot`. But a team of one borrows its outer member's, which is idle meanwhile. */
     struct shim_team **hot_slot;
     pthread_t thread;
+    struct fj_thread *thread_record; /* for that thread to adopt */
 
     struct shim_group root;
 };

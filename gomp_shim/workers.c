@@ -50,7 +50,7 @@ static void *serve(void *argument)
     struct shim_start *start = &team->start;
     struct fj_wait needed = {includes, start, worker->index, FJ_NO_TASK, &start->surplus, 0};
     struct fj_wait next = {has_changed, start, 0, FJ_ANY_TASK, &start->between_regions, 0};
-    fj_thread_attach();
+    fj_thread_adopt(member->thread_record);
     for (;;) {
         if (!includes(start, worker->index))
             fj_wait(worker, &needed);
@@ -76,11 +76,13 @@ unsigned shim_workers_hire(struct shim_team *team, unsigned size, bool may_fall_
     while (team->crew.enrolled < size) {
         struct shim_member *member = shim_member_new(team);
         fj_crew_enrol(&team->crew, &member->worker);
+        member->thread_record = fj_thread_new(team->settings->stack_size);
         bool laps_cpus = member->worker.index % team->settings->cpus == 0;
         int error = (laps_cpus ? fj_os_thread_start_here : fj_os_thread_start)(
             &member->thread, team->settings->stack_size, serve, member);
         if (!error)
             continue;
+        free(member->thread_record);
         free(member);
         team->crew.enrolled--;
         if (may_fall_short)

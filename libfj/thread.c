@@ -33,16 +33,25 @@ static void create_exit_key(void)
         fj_fatal("cannot create a thread-specific key: %s", strerror(error));
 }
 
-struct fj_thread *fj_thread_attach(void)
+struct fj_thread *fj_thread_new(size_t stack_size)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (fj_self != &stranger)
-        return fj_self;
     pthread_once(&once, create_exit_key);
     struct fj_thread *thread = fj_allocate_lines(sizeof *thread);
-    size_t share = fj_os_stack_size() / 32;
+    size_t share = (stack_size ? stack_size : fj_os_default_stack_size()) / 32;
     thread->stack_allowance = FJ_MAX(LEAST_ALLOWANCE, FJ_MIN(share, MOST_ALLOWANCE));
+    return thread;
+}
+
+void fj_thread_adopt(struct fj_thread *thread)
+{
     pthread_setspecific(exit_key, thread);
     fj_self = thread;
-    return thread;
+}
+
+struct fj_thread *fj_thread_attach(void)
+{
+    if (fj_self == &stranger)
+        fj_thread_adopt(fj_thread_new(fj_os_stack_size()));
+    return fj_self;
 }

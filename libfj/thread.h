@@ -27,4 +27,10 @@ extern FJ_EXPORT __thread struct fj_thread *fj_self __attribute__((tls_model("in
 /* The calling thread's own record, which lasts until the thread exits. */
 struct fj_thread *fj_thread_attach(void);
 
+/* The same in two steps, for a thread's creator and then the thread. A thread's first call of
+ * malloc or free reserves 64 MB of addresses, which a program under `ulimit -v` may need. A
+ * STACK_SIZE of 0 means the default. */
+struct fj_thread *fj_thread_new(size_t stack_size);
+void fj_thread_adopt(struct fj_thread *thread);
+
 #endif

@@ -64,10 +64,11 @@ struct newborn {
 
 static void *restore_mask_and_run(void *record)
 {
-    struct newborn newborn = *(struct newborn *)record;
-    sched_setaffinity(0, sizeof newborn.mask, &newborn.mask);
-    free(record);
-    return newborn.body(newborn.argument);
+    struct newborn *newborn = record;
+    sched_setaffinity(0, sizeof newborn->mask, &newborn->mask);
+    void *result = newborn->body(newborn->argument);
+    free(newborn); /* not earlier: see fj_thread_new */
+    return result;
 }
 
 static int create(pthread_t *thread, size_t stack_size, const cpu_set_t *mask,
@@ -117,6 +118,16 @@ void fj_os_thread_join(pthread_t thread)
 void fj_os_thread_set_name(const char *name)
 {
     pthread_setname_np(pthread_self(), name);
+}
+
+size_t fj_os_default_stack_size(void)
+{
+    size_t size = 0;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_getstacksize(&attributes, &size);
+    pthread_attr_destroy(&attributes);
+    return size;
 }
 
 size_t fj_os_stack_size(void)

@@ -30,6 +30,7 @@ void fj_os_thread_set_name(const char *name);
 
 /* Of the calling thread, or 0 if the system does not say. */
 size_t fj_os_stack_size(void);
+size_t fj_os_default_stack_size(void);
 
 /* One step of a spin loop. */
 static inline void fj_os_relax(void)

@@ -16,6 +16,7 @@
 #include "libfj/fail.h"
 #include "libfj/native/call.h"
 #include "libfj/native/staff.h"
+#include "libfj/sanitizer.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -34,7 +35,10 @@ struct fj_pool *fj_pool_new(const struct fj_pool_options *options)
     pool->cpus = fj_cpus_within_quota(fj_cpu_set_count(pool->mask));
     own->threads = own->threads ? own->threads : (int)FJ_MIN(pool->cpus, FJ_MOST_THREADS);
     own->spare_threads = own->spare_threads ? FJ_MAX(own->spare_threads, 0) : DEFAULT_SPARES;
+    /* Any thread may start the worker that reads it, in an order that the sanitizer cannot see. */
+    fj_sanitizer_look_away();
     snprintf(pool->name, sizeof pool->name, "%s", own->name ? own->name : "fj");
+    fj_sanitizer_look_back();
     pool->staff = fj_allocate_zeroed(own->threads + own->spare_threads, sizeof(void *));
     pool->crew.on_theft = fj_seat_robbed;
     pool->generation = fj_generation;

@@ -46,7 +46,10 @@ static void register_in(struct shim_group *group, uintptr_t *registration, void 
                         unsigned members)
 {
     shim_reductions_register(registration, group->reductions, copies, members);
-    group->reductions = registration;
+    const struct part *first = (const void *)registration;
+    size_t size = sizeof *first + first->count * sizeof *first->item;
+    bool fits = size <= sizeof group->registration && group->reductions != group->registration;
+    group->reductions = fits ? memcpy(group->registration, first, size) : registration;
 }
 
 void GOMP_taskgroup_reduction_register(uintptr_t *reductions)

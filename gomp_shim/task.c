@@ -166,16 +166,6 @@ static FJ_NOINLINE void run_detached_at_once(struct shim_member *member,
     fj_at_once_end(worker, outer);
 }
 
-/* Runs a brief task, and sees whether it was. In a team of one, that would change nothing. */
-static void run_timed(struct shim_member *member, const struct shim_task *task,
-                      struct fj_site *site, uint32_t brief_ns)
-{
-    uint64_t began = member->worker.enough > 0 ? fj_os_now() : 0;
-    run_at_once(member, task);
-    if (began)
-        fj_site_timed(site, fj_os_now() - began, brief_ns);
-}
-
 /* This and the next return false if the task must be deferred after all. */
 static bool run_dependent_if_surplus(struct shim_member *member, const struct shim_task *task)
 {
@@ -183,12 +173,12 @@ static bool run_dependent_if_surplus(struct shim_member *member, const struct sh
     if (!fj_may_run_at_once(worker))
         return false;
     struct fj_site *site = task->site ? fj_site_count(&worker->sites, task->site) : NULL;
-    if (site && fj_brief_task_is_ready(worker, site, shim_depend_is_met, task->depend))
-        run_timed(member, task, site, FJ_DEPENDENT_NS);
-    else if (fj_is_past_mark(worker) && shim_depend_is_met(worker, task->depend))
-        run_at_once(member, task);
-    else
+    bool brief = site && fj_brief_task_is_ready(worker, site, shim_depend_is_met, task->depend);
+    if (!brief && !(fj_is_past_mark(worker) && shim_depend_is_met(worker, task->depend)))
         return false;
+    run_at_once(member, task);
+    if (brief)
+        fj_brief_task_ended(worker, site);
     return true;
 }
 
@@ -202,10 +192,10 @@ static bool run_if_surplus(struct shim_member *member, const struct shim_task *t
     struct fj_site *site = is_laden(task) ? fj_brief_sibling(worker, task->site) : NULL;
     if (!site)
         return false;
-    if (worker->run_at_once % TASKS_PER_SAMPLE == 0)
-        run_timed(member, task, site, FJ_LADEN_NS);
-    else
-        run_at_once(member, task);
+    uint64_t began = worker->run_at_once % TASKS_PER_SAMPLE == 0 ? fj_os_now() : 0;
+    run_at_once(member, task);
+    if (began)
+        fj_site_timed(site, fj_os_now() - began, FJ_LADEN_NS);
     return true;
 }
 

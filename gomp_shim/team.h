@@ -20,6 +20,9 @@ struct shim_group {
     struct shim_group *cancellable; /* the taskgroup that `cancel` means here, or NULL */
     void *own_copies;               /* a worksharing construct's, if this member frees them */
     _Atomic bool cancelled;
+    /* A copy of the registration, which every task reads. The original lies on a stack, beside the
+     * data that its thread writes for each task. */
+    uintptr_t registration[32];
 };
 
 /* Bits of shim_member.mode, which is 0 while tasks may take the fast paths. */

@@ -64,6 +64,7 @@ void fj_worker_begin(struct fj_worker *worker, struct fj_frame *root, uint64_t p
     worker->stack_floor = fj_os_stack_pointer() - worker->stack_allowance;
     worker->window = FJ_MAX(LEAST_WINDOW, WINDOW_PER_WORKER * size);
     worker->stalls = 0;
+    worker->lap_began = 0;
     worker->holds = worker->standing_holds = 0;
     worker->context = NULL;
     worker->phase = phase;

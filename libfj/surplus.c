@@ -34,19 +34,3 @@ void fj_throttle_slowly(struct fj_worker *worker)
         worker->stalls++;
     }
 }
-
-bool fj_brief_task_is_ready(struct fj_worker *worker, struct fj_site *site,
-                            bool (*is_ready)(struct fj_worker *, void *), void *task)
-{
-    if (!fj_site_is_brief(site))
-        return false;
-    bool helped = false;
-    for (uint64_t then = 0; !is_ready(worker, task); helped = fj_help(worker)) {
-        uint64_t now = fj_os_now();
-        /* Time with nothing to run is all overrun, so a predecessor that stays away ends this. */
-        if (then && !fj_site_timed(site, now - then, helped ? FJ_DEPENDENT_NS : 0))
-            return false;
-        then = now;
-    }
-    return true;
-}

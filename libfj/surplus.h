@@ -3,7 +3,7 @@
 #ifndef FJ_SURPLUS_H
 #define FJ_SURPLUS_H
 
-#include "libfj/task.h"
+#include "libfj/wait.h"
 
 static inline bool fj_may_run_at_once(const struct fj_worker *worker)
 {
@@ -66,10 +66,42 @@ static inline void fj_throttle(struct fj_worker *worker)
         fj_throttle_slowly(worker);
 }
 
+/* Charges SITE with the time since the last lap, of which BRIEF_NS is free. Returns whether the
+ * site is still brief. A lap also holds whatever the maker did between two tasks, which saves a
+ * look at the clock, and errs towards deferring. */
+static inline bool fj_brief_lap(struct fj_worker *worker, struct fj_site *site, uint32_t brief_ns)
+{
+    uint64_t now = fj_os_now(), lap = worker->lap_began ? now - worker->lap_began : 0;
+    worker->lap_began = fj_site_timed(site, lap, brief_ns) ? now : 0;
+    return worker->lap_began != 0;
+}
+
 /* For a task with dependences, from a hot SITE. If the site is brief, helps until the task is
- * ready, which IS_READY says, and returns true: the caller runs it at once, and then calls
- * fj_site_timed. */
-bool fj_brief_task_is_ready(struct fj_worker *worker, struct fj_site *site,
-                            bool (*is_ready)(struct fj_worker *, void *), void *task);
+ * ready, which IS_READY says, and returns true: the caller runs it at once, and calls
+ * fj_brief_task_ended. */
+FJ_INLINE bool fj_brief_task_is_ready(struct fj_worker *worker, struct fj_site *site,
+                                      bool (*is_ready)(struct fj_worker *, void *), void *task)
+{
+    if (!fj_site_is_brief(site)) {
+        worker->lap_began = 0;
+        return false;
+    }
+    if (!worker->lap_began && worker->enough > 0)
+        worker->lap_began = fj_os_now();
+    /* Time with nothing to run is never free, so a predecessor that stays away ends this. */
+    while (!is_ready(worker, task))
+        if (!fj_brief_lap(worker, site, fj_help(worker) ? FJ_DEPENDENT_NS : 0))
+            return false;
+    return true;
+}
+
+/* In a team of one, no length would make it better to defer. */
+static inline void fj_brief_task_ended(struct fj_worker *worker, struct fj_site *site)
+{
+    if (worker->enough > 0)
+        fj_brief_lap(worker, site, FJ_DEPENDENT_NS);
+    else
+        worker->lap_began = 0;
+}
 
 #endif

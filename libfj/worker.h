@@ -85,6 +85,7 @@ struct fj_worker {
     uint32_t window, stalls; /* how many children a frame may have; how often that has widened */
     unsigned helping;        /* how many calls of fj_help it is in */
     unsigned standing_holds; /* those of the holds that are not locks */
+    uint64_t lap_began;      /* see fj_brief_lap; 0 if not known */
     uint64_t phase;          /* it starts only tasks of this phase */
     uint64_t stamp;          /* of its newest frame */
     struct fj_credit {

@@ -2,13 +2,14 @@
  * shows who else wants this CPU:
  *
  * - Nobody, if it returns at once. The thread spins longer before the next.
- * - A member of the same company, which may be the very thread awaited. Spinning is then useless.
+ * - A member of the same company, which may be the very thread awaited. Spinning is then useless,
+ * and unless the company is crowded, the waiter moves to another CPU.
  * - Anybody else. A short spin remains, since a company whose members run at the same moments gets
  *   far more done than one that yields at every wait.
- * - Somebody who keeps it for a whole time slice. Linux lets a woken sleeper preempt such a thread,
- *   but not a yielder, so for a while the waiter sleeps where it would have yielded. Not
- *   so in a crowded company with tasks: that thread is making them, and would wake a sleeper for
- * each. */
+ * - Somebody who keeps it for a whole time slice, again and again. Linux lets a woken sleeper
+ * preempt such a thread, but not a yielder, so for a while the waiter sleeps where it would have
+ * yielded. Not so in a crowded company with tasks: that thread is making them, and would wake a
+ * sleeper for each. */
 #include "libfj/backoff.h"
 
 #include "libfj/os/machine.h"
@@ -22,7 +23,8 @@ enum {
     SPIN_BEFORE_EARLY_SLEEP_NS = 50000, /* long enough for a sleeping teammate to wake and answer */
     IDLE_YIELD_NS = 1200,
     TIME_SLICE_NS = 500000,
-    SHUN_FACTOR = 8,
+    SHUN_FACTOR = 16,
+    LEAST_STAY_NS = 10000000,
     STEPS_PER_CLOCK_READ = 8,
     UNSIGNALLED_NAP_NS = 50000,
 };
@@ -52,7 +54,6 @@ static bool yield_in_company(const void *company, unsigned member)
 static void yield(struct fj_backoff *backoff, struct fj_thread *thread)
 {
     uint64_t before = backoff->now;
-
     thread->shares_cpu = false;
     if (backoff->company && thread->spin_ns == 0 && !backoff->crowded)
         thread->shares_cpu = yield_in_company(backoff->company, backoff->member);
@@ -62,8 +63,17 @@ static void yield(struct fj_backoff *backoff, struct fj_thread *thread)
     backoff->yields++;
     uint64_t away = backoff->now - before;
     thread->spin_ns = away < IDLE_YIELD_NS ? FJ_MIN(2 * thread->spin_ns + 1000, MOST_SPIN_NS) : 0;
-    if (away > TIME_SLICE_NS)
-        thread->shun_yields_until = backoff->now + SHUN_FACTOR * away;
+    if (away > TIME_SLICE_NS) {
+        if (before - thread->regained_cpu_at < away / 4)
+            thread->shun_yields_until = backoff->now + SHUN_FACTOR * away;
+        thread->regained_cpu_at = backoff->now;
+    }
+    if (thread->shares_cpu && backoff->member > 0 &&
+        backoff->now > thread->moved_at + LEAST_STAY_NS) {
+        fj_os_leave_cpu();
+        thread->moved_at = backoff->now;
+        thread->shares_cpu = false;
+    }
 }
 
 bool fj_backoff_step(struct fj_backoff *backoff)

@@ -15,7 +15,7 @@ struct fj_thread {
     unsigned spin_ns;                   /* see backoff.c */
     bool shares_cpu;
     bool is_bound; /* by this library, to fewer CPUs than the process has */
-    uint64_t shun_yields_until;
+    uint64_t shun_yields_until, moved_at, regained_cpu_at;
     struct fj_watcher *watcher; /* see watch.h; usually NULL */
     struct fj_seat *outboxes;   /* one for each pool that it has submitted to */
 };

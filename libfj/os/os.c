@@ -56,6 +56,25 @@ void fj_os_yield(void)
     sched_yield();
 }
 
+/* Gets the caller's MASK, and that less its CPU. Returns false if nothing is left. */
+static bool get_other_cpus(cpu_set_t *mask, cpu_set_t *others)
+{
+    if (sched_getaffinity(0, sizeof *mask, mask) != 0)
+        return false;
+    *others = *mask;
+    CPU_CLR(sched_getcpu(), others);
+    return CPU_COUNT(others) > 0;
+}
+
+void fj_os_leave_cpu(void)
+{
+    cpu_set_t mask, others;
+    int saved = errno;
+    if (get_other_cpus(&mask, &others) && sched_setaffinity(0, sizeof others, &others) == 0)
+        sched_setaffinity(0, sizeof mask, &mask);
+    errno = saved;
+}
+
 struct newborn {
     void *(*body)(void *);
     void *argument;
@@ -97,13 +116,11 @@ int fj_os_thread_start_here(pthread_t *thread, size_t stack_size, void *(*body)(
 int fj_os_thread_start(pthread_t *thread, size_t stack_size, void *(*body)(void *), void *argument)
 {
     struct newborn *newborn = malloc(sizeof *newborn);
-    if (newborn && sched_getaffinity(0, sizeof newborn->mask, &newborn->mask) == 0) {
-        cpu_set_t elsewhere = newborn->mask;
-        CPU_CLR(sched_getcpu(), &elsewhere);
+    cpu_set_t others;
+    if (newborn && get_other_cpus(&newborn->mask, &others)) {
         newborn->body = body;
         newborn->argument = argument;
-        if (CPU_COUNT(&elsewhere) > 0 &&
-            create(thread, stack_size, &elsewhere, restore_mask_and_run, newborn) == 0)
+        if (create(thread, stack_size, &others, restore_mask_and_run, newborn) == 0)
             return 0;
     }
     free(newborn);

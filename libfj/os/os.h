@@ -18,6 +18,9 @@ bool fj_os_sleep(_Atomic uint32_t *word, uint32_t value, uint64_t timeout_ns);
 void fj_os_wake(_Atomic uint32_t *word, int sleepers);
 void fj_os_yield(void);
 
+/* Moves the caller to another CPU of its mask, if there is one, and leaves the mask as it was. */
+void fj_os_leave_cpu(void);
+
 /* Returns 0 or an errno value. A STACK_SIZE of 0 gives the C library's default. */
 int fj_os_thread_start(pthread_t *thread, size_t stack_size, void *(*body)(void *), void *argument);
 /* The same for a thread that may as well share its creator's CPU. */

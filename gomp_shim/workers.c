@@ -71,8 +71,19 @@ static void *serve(void *argument)
     return NULL;
 }
 
+/* By default glibc returns the top of the heap whenever 128 kB there is free. A program that
+ * allocates around each region then faults the same pages in again, and each return interrupts all
+ * its workers. Freeing one large block raises that limit to twice its size, unless the program has
+ * set its own: see M_MMAP_THRESHOLD in mallopt(3). */
+static void calm_the_heap(void)
+{
+    free(fj_allocate(512 << 10));
+}
+
 unsigned shim_workers_hire(struct shim_team *team, unsigned size, bool may_fall_short)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, calm_the_heap);
     while (team->crew.enrolled < size) {
         struct shim_member *member = shim_member_new(team);
         fj_crew_enrol(&team->crew, &member->worker);

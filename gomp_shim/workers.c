@@ -77,7 +77,8 @@ static void *serve(void *argument)
  * set its own: see M_MMAP_THRESHOLD in mallopt(3). */
 static void calm_the_heap(void)
 {
-    free(fj_allocate(512 << 10));
+    void *volatile block = malloc(2 << 20);
+    free(block);
 }
 
 unsigned shim_workers_hire(struct shim_team *team, unsigned size, bool may_fall_short)

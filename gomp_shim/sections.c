@@ -2,6 +2,8 @@
 #include "gomp_shim/abi.h"
 #include "gomp_shim/team.h"
 
+enum { SMALL_TEAM = 4 };
+
 static struct shim_loop sections_as_loop(unsigned count)
 {
     struct shim_loop loop = shim_loop_unsigned(true, 0, count, 1);
@@ -79,7 +81,10 @@ bool GOMP_single_start(void)
         return true;
     _Atomic uint64_t *won = &member->team->barrier.root.spare;
     uint64_t before = member->singles++;
-    return fj_load(won, relaxed) == before && fj_cas(won, &before, before + 1, relaxed, relaxed);
+    /* A look first spares a large team from queueing for the line, but costs the winner a miss. */
+    if (shim_team_size(member->team) > SMALL_TEAM && fj_load(won, relaxed) != before)
+        return false;
+    return fj_cas(won, &before, before + 1, relaxed, relaxed);
 }
 
 /* NULL tells the caller to run the construct, which in a cancelled region it must do for itself. */

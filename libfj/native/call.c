@@ -27,11 +27,6 @@ int fj_catch(void)
     return error;
 }
 
-static bool is_users_group(const struct fj_call *call)
-{
-    return call->group && call == &call->group->call && call->group->is_users;
-}
-
 void fj_call_tidy(struct fj_seat *seat, struct fj_call *call)
 {
     while (seat->call != call)
@@ -44,10 +39,7 @@ void fj_call_tidy(struct fj_seat *seat, struct fj_call *call)
 
 bool fj_is_in_task(const struct fj_seat *seat)
 {
-    const struct fj_call *call = seat->call;
-    while (is_users_group(call))
-        call = call->outer;
-    return call != &seat->base;
+    return fj_task_call(seat) != &seat->base;
 }
 
 void fj_base_end(struct fj_seat *seat)
@@ -110,6 +102,8 @@ void fj_group_enter(struct fj_seat *seat, struct fj_group *group, enum fj_group_
     group->is_users = false;
     atomic_init(&group->cancelled, false);
     atomic_init(&group->error, 0);
+    /* As a task of its own, its wait starts nothing that its caller queued before. */
+    group->outer_running = fj_at_once_begin(&seat->worker);
     fj_group_open(&seat->worker, &group->frame);
     fj_call_begin(seat, &group->call, group);
 }
@@ -132,10 +126,11 @@ void fj_group_wait(struct fj_seat *seat, struct fj_group *group)
          (task = fifo ? fj_search(worker, frame) : fj_take_own(worker, frame)) != NULL;)
         fj_task_run(worker, task);
     fj_credit_settle(worker);
-    fj_help_until(seat, is_empty, frame);
+    fj_help_until(seat, FJ_DESCENDANTS, is_empty, frame);
     fj_sanitizer_acquire(group);
     fj_call_end(seat, &group->call);
     fj_group_close(worker, frame);
+    fj_at_once_end(worker, group->outer_running);
 }
 
 int fj_group_leave(struct fj_group *group)
@@ -156,7 +151,7 @@ void fj_group_begin(enum fj_group_policy policy)
 int fj_group_end(void)
 {
     struct fj_seat *seat = fj_seat_if_any();
-    if (!seat || !is_users_group(seat->call))
+    if (!seat || !fj_is_users_group(seat->call))
         return EINVAL;
     struct fj_group *group = seat->call->group;
     fj_group_wait(seat, group);

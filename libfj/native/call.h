@@ -10,6 +10,7 @@ struct fj_group {
     struct fj_frame frame;
     struct fj_call call; /* of its body */
     struct fj_group *outer;
+    uintptr_t outer_running;
     struct fj_pool *pool;
     enum fj_group_policy policy;
     bool is_users; /* fj_group_begin made it */
@@ -46,6 +47,20 @@ static inline int fj_call_end(struct fj_seat *seat, struct fj_call *call)
     fj_close_own_gate(seat);
     fj_tally(&seat->calls, -1U);
     return error;
+}
+
+static inline bool fj_is_users_group(const struct fj_call *call)
+{
+    return call->group && call == &call->group->call && call->group->is_users;
+}
+
+/* That of the running task, outside the groups that it has begun. */
+static inline const struct fj_call *fj_task_call(const struct fj_seat *seat)
+{
+    const struct fj_call *call = seat->call;
+    while (fj_is_users_group(call))
+        call = call->outer;
+    return call;
 }
 
 bool fj_is_in_task(const struct fj_seat *seat);

@@ -12,10 +12,10 @@
  * DONE pairs with the runner's swap. */
 #include "libfj/native/fork.h"
 
+#include "libfj/backoff.h"
 #include "libfj/fail.h"
 #include "libfj/native/call.h"
 #include "libfj/native/staff.h"
-#include "libfj/steal.h"
 #include "libfj/surplus.h"
 
 #include <stdlib.h>
@@ -28,10 +28,11 @@ struct fj_abi_pending {
     _Atomic enum state state;
     int error;
     struct fj_seat *seat;
-    const struct fj_frame *forker; /* that of its task, or NULL if it was never queued */
+    const struct fj_call *forker; /* that of its task, or NULL if it was never queued */
     struct fj_group *group;
     struct fj_abi_pending *next, **link; /* among its call's unjoined forks */
     size_t value_size;
+    _Atomic bool has_started;
     _Alignas(FJ_ABI_ALIGNMENT) char value[];
 };
 
@@ -82,8 +83,13 @@ static struct fj_abi_pending *pending_new(struct fj_seat *seat, enum state state
     struct fj_call *call = seat->call;
     struct fj_abi_pending *pending =
         fj_block_take_sized(&seat->worker.blocks, sizeof *pending + value_size);
-    *pending = (struct fj_abi_pending){
-        state, error, seat, NULL, call->group, call->unjoined, &call->unjoined, value_size};
+    *pending = (struct fj_abi_pending){.state = state,
+                                       .error = error,
+                                       .seat = seat,
+                                       .group = call->group,
+                                       .next = call->unjoined,
+                                       .link = &call->unjoined,
+                                       .value_size = value_size};
     if (pending->next)
         pending->next->link = &pending->next;
     return call->unjoined = pending;
@@ -188,6 +194,7 @@ static void run_forked(void *data)
     struct typed *task = data;
     struct fj_abi_pending *pending = task->pending;
     struct fj_seat *seat = fj_pool_task_begins(data, false);
+    fj_store(&pending->has_started, true, relaxed);
     pending->error = run(seat, task->group, task->kind, task->arguments, pending->value);
     fj_sanitizer_release(pending);
     enum state before;
@@ -229,7 +236,7 @@ FJ_INLINE void defer(struct fj_seat *seat, void (*fn)(void *), const struct fj_a
     *typed = (struct typed){kind, seat, seat->call->group, pending};
     fj_task_fill(typed->arguments, arguments, kind->arguments_size);
     if (pending)
-        pending->forker = task->parent->task;
+        pending->forker = fj_task_call(seat);
     fj_sanitizer_release(typed);
     fj_task_queue(worker, task);
 }
@@ -276,9 +283,61 @@ static bool is_done(const void *pending, FJ_UNUSED uint64_t value)
 
 static bool may_join(const struct fj_seat *seat, const struct fj_abi_pending *pending)
 {
-    return pending->seat == seat &&
-           (!pending->forker || (!(seat->worker.running & FJ_BARE) &&
-                                 fj_nearest_frame(&seat->worker)->task == pending->forker));
+    return pending->seat == seat && (!pending->forker || pending->forker == fj_task_call(seat));
+}
+
+static bool is_task_of(const struct fj_task *task, const struct fj_abi_pending *pending)
+{
+    return task->fn == run_forked && ((const struct typed *)task->data)->pending == pending;
+}
+
+/* Removes PENDING's task from anywhere in HOLDER's deque, and runs it. Returns whether it did. */
+static bool run_from(struct fj_worker *worker, struct fj_worker *holder,
+                     const struct fj_abi_pending *pending)
+{
+    struct fj_deque *deque = &holder->deque;
+    if (holder->is_outbox || fj_deque_size(deque) <= 0 || fj_load(&pending->has_started, relaxed))
+        return false;
+    struct fj_claim claim = fj_deque_claim(deque, FJ_CLAIM_ALL);
+    int64_t at = 0;
+    while (at < claim.count && !is_task_of(*fj_claimed(deque, claim, at), pending))
+        at++;
+    struct fj_task *task = at < claim.count ? *fj_claimed(deque, claim, at) : NULL;
+    for (; task && at > 0; at--)
+        *fj_claimed(deque, claim, at) = *fj_claimed(deque, claim, at - 1);
+    fj_deque_settle(deque, claim, task != NULL);
+    if (task)
+        fj_task_run(worker, task);
+    return task != NULL;
+}
+
+/* A task that has not started is in some deque, or for a moment in a thief's hands. */
+static void see_started(struct fj_worker *worker, const struct fj_abi_pending *pending)
+{
+    for (struct fj_backoff backoff = {0}; !fj_load(&pending->has_started, relaxed);
+         fj_backoff_unsignalled(&backoff))
+        for (unsigned i = fj_crew_size(worker->crew); i-- > 0;)
+            if (run_from(worker, fj_crew_worker(worker->crew, i), pending))
+                return;
+}
+
+/* While a thief has the fork, its joiner runs other descendants, which may do the same in turn.
+ * Such nesting gets one allowance of stack, below which a joiner starts only its own fork. */
+static FJ_NOINLINE void join_slowly(struct fj_seat *seat, const struct fj_abi_pending *pending)
+{
+    struct fj_worker *worker = &seat->worker;
+    if (run_from(worker, worker, pending))
+        return;
+    uintptr_t outer_floor = seat->help_floor, here = fj_os_stack_pointer();
+    bool is_deep = here < outer_floor;
+    if (!outer_floor)
+        seat->help_floor = here - worker->stack_allowance;
+    /* Nor would the wait start a fork from before the innermost group. */
+    if (is_deep || pending->group != seat->call->group)
+        see_started(worker, pending);
+    fj_credit_settle(worker);
+    fj_help_until(seat, is_deep ? FJ_NO_TASK : FJ_DESCENDANTS, is_done, pending);
+    seat->help_floor = outer_floor;
 }
 
 void fj_abi_join(struct fj_abi_pending *pending, void *value)
@@ -289,12 +348,15 @@ void fj_abi_join(struct fj_abi_pending *pending, void *value)
         fj_fail(EPERM);
         return;
     }
-    while (!is_done(pending, 0)) {
-        struct fj_task *task = fj_take_own(worker, fj_nearest_frame(worker));
-        if (task)
-            fj_task_run(worker, task);
-        else
-            fj_help_until(seat, is_done, pending);
+    if (!is_done(pending, 0)) {
+        struct fj_task *newest = fj_deque_pop(&worker->deque);
+        if (FJ_LIKELY(newest && is_task_of(newest, pending))) {
+            fj_task_run(worker, newest);
+        } else {
+            if (newest)
+                fj_task_requeue(worker, newest);
+            join_slowly(seat, pending);
+        }
     }
     fj_credit_settle(worker);
     fj_sanitizer_acquire(pending);

@@ -51,6 +51,7 @@ struct fj_seat {
     bool is_replaced; /* by a spare thread; under the pool's lock */
     pthread_t thread;
     struct fj_seat *older; /* see fj_pool.newest */
+    uintptr_t help_floor;  /* the owner's: see join_slowly */
     struct fj_call base;
     struct fj_frame root;
 };

@@ -268,9 +268,10 @@ static bool stall_is_over(const void *subject, uint64_t tasks)
 
 /* A joiner starts no stranger's task. If what it waits for is blocked on such a task, it is as good
  * as blocked itself. So while any thread is blocked, a joiner that has long been idle says so. */
-void fj_help_until(struct fj_seat *seat, bool (*done)(const void *, uint64_t), const void *subject)
+void fj_help_until(struct fj_seat *seat, enum fj_scope scope, bool (*done)(const void *, uint64_t),
+                   const void *subject)
 {
-    struct fj_wait wait = {done, subject, .scope = FJ_DESCENDANTS};
+    struct fj_wait wait = {done, subject, .scope = scope};
     for (uint64_t patience = FIRST_PATIENCE_NS; !done(subject, 0);
          patience = FJ_MIN(4 * patience, LONGEST_PATIENCE_NS)) {
         uint64_t tasks = seat->tasks_run;
@@ -280,7 +281,7 @@ void fj_help_until(struct fj_seat *seat, bool (*done)(const void *, uint64_t), c
             continue;
         fj_blocking_begin();
         fj_wait(&seat->worker, &(struct fj_wait){stall_is_over, &(struct stall){&wait, seat}, tasks,
-                                                 .scope = FJ_DESCENDANTS});
+                                                 .scope = scope});
         fj_blocking_end();
     }
 }

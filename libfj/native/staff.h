@@ -30,7 +30,8 @@ static inline void fj_staff_beside(const struct fj_seat *seat)
 int fj_block_on(struct fj_bell *bell, bool (*done)(const void *), const void *subject,
                 double seconds);
 
-/* Runs descendants of the running task, which has a frame, until DONE(SUBJECT, 0). */
-void fj_help_until(struct fj_seat *seat, bool (*done)(const void *, uint64_t), const void *subject);
+/* Runs the tasks in SCOPE until DONE(SUBJECT, 0). */
+void fj_help_until(struct fj_seat *seat, enum fj_scope scope, bool (*done)(const void *, uint64_t),
+                   const void *subject);
 
 #endif

@@ -241,3 +241,80 @@ TEST_ALONE(a_lone_spawn_runs_in_a_common_pool_of_one, "FJ_THREADS=1")
         CHECK_EQ(ticks, round);
     }
 }
+
+static void ignore_piece(__attribute__((unused)) size_t first, __attribute__((unused)) size_t end,
+                         __attribute__((unused)) void *argument)
+{
+}
+
+static _Thread_local int nesting;
+
+/* Queues the next event, and then waits for something else. */
+FJ_ACTION(event, int *, events, int, left, bool, joins, bool, alone)
+{
+    RAISE(*events);
+    CHECK(++nesting == 1 || (joins && !alone));
+    fj_handle(none) own = fj_fork(none);
+    if (!joins)
+        fj_join(none, own);
+    if (left > 1)
+        fj_spawn(event, events, left - 1, joins, alone);
+    if (!joins)
+        CHECK_EQ(fj_for(0, 4, ignore_piece, NULL), 0);
+    CHECK_EQ(fj_join(none, own), 42);
+    nesting--;
+}
+
+TEST_TEAMS(a_wait_does_not_nest_a_chain_of_events)
+{
+    for (int way = 0; way < 4; way++) {
+        int events = 0, length = 20000;
+        fj_pool *pool = pool_with((struct fj_pool_options){
+            .threads = tap_threads, .fifo = way / 2, .stack_size = 1 << 20});
+        fj_invoke(pool, event, &events, length, way % 2, tap_threads == 1);
+        CHECK_EQ(events, length);
+        fj_pool_destroy(pool);
+    }
+}
+
+FJ_ACTION(linger, int *, started)
+{
+    RAISE(*started);
+    nap(3);
+}
+
+/* A thief has its fork, so its join has time for the next one. */
+FJ_ACTION(robbed_event, int *, events, int, left)
+{
+    volatile char ballast[32 << 10];
+    int started = 0;
+    ballast[0] = 1;
+    fj_handle(linger) own = fj_fork(linger, &started);
+    for (int naps = 0; naps < 20 && !PEEK(started); naps++)
+        nap(1);
+    if (left > 1)
+        fj_spawn(robbed_event, events, left - 1);
+    fj_join(linger, own);
+    CHECK_EQ(ballast[0], 1);
+    RAISE(*events);
+}
+
+TEST(joiners_of_stolen_forks_stop_nesting)
+{
+    int events = 0;
+    fj_pool *pool = pool_with((struct fj_pool_options){.threads = 2, .stack_size = 1 << 20});
+    fj_invoke(pool, robbed_event, &events, 200);
+    CHECK_EQ(events, 200);
+    fj_pool_destroy(pool);
+}
+
+TEST_IN_POOLS(a_fork_can_be_joined_inside_a_later_group)
+{
+    fj_handle(fib) handles[50];
+    for (int i = 0; i < COUNT_OF(handles); i++)
+        handles[i] = fj_fork(fib, 15);
+    fj_group_begin(FJ_RUN_ALL);
+    for (int i = 0; i < COUNT_OF(handles); i++)
+        CHECK_EQ(fj_join(fib, handles[i * 7 % COUNT_OF(handles)]), 610);
+    CHECK_EQ(fj_group_end(), 0);
+}

@@ -27,12 +27,17 @@ int fj_catch(void)
     return error;
 }
 
-void fj_call_tidy(struct fj_seat *seat, struct fj_call *call)
+static void end_stretches(struct fj_seat *seat, const struct fj_call *call)
 {
     while (seat->call != call)
         fj_fail(fj_group_end());
     while (call->blocking)
         fj_blocking_end();
+}
+
+void fj_call_tidy(struct fj_seat *seat, struct fj_call *call)
+{
+    end_stretches(seat, call);
     while (call->unjoined)
         fj_fork_abandon(seat, call->unjoined);
 }
@@ -117,7 +122,10 @@ void fj_group_wait(struct fj_seat *seat, struct fj_group *group)
 {
     struct fj_worker *worker = &seat->worker;
     struct fj_frame *frame = &group->frame;
-    fj_call_tidy(seat, &group->call);
+    if (group->is_users)
+        end_stretches(seat, &group->call);
+    else
+        fj_call_tidy(seat, &group->call);
     fj_group_heed(group, seat->gate.error);
     fj_group_fail(group, seat->gate.error);
     bool fifo = seat->pool->options.fifo;
@@ -128,6 +136,7 @@ void fj_group_wait(struct fj_seat *seat, struct fj_group *group)
     fj_credit_settle(worker);
     fj_help_until(seat, FJ_DESCENDANTS, is_empty, frame);
     fj_sanitizer_acquire(group);
+    fj_forks_outlive(group);
     fj_call_end(seat, &group->call);
     fj_group_close(worker, frame);
     fj_at_once_end(worker, group->outer_running);

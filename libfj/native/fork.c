@@ -33,6 +33,7 @@ struct fj_abi_pending {
     struct fj_abi_pending *next, **link; /* among its call's unjoined forks */
     size_t value_size;
     _Atomic bool has_started;
+    bool is_reported; /* to its group, which is gone */
     _Alignas(FJ_ABI_ALIGNMENT) char value[];
 };
 
@@ -77,6 +78,15 @@ static void open_gate(struct fj_seat *seat)
         fj_close_own_gate(seat);
 }
 
+static void pending_link(struct fj_abi_pending *pending, struct fj_call *call)
+{
+    pending->next = call->unjoined;
+    pending->link = &call->unjoined;
+    if (pending->next)
+        pending->next->link = &pending->next;
+    call->unjoined = pending;
+}
+
 static struct fj_abi_pending *pending_new(struct fj_seat *seat, enum state state, int error,
                                           size_t value_size)
 {
@@ -87,12 +97,9 @@ static struct fj_abi_pending *pending_new(struct fj_seat *seat, enum state state
                                        .error = error,
                                        .seat = seat,
                                        .group = call->group,
-                                       .next = call->unjoined,
-                                       .link = &call->unjoined,
                                        .value_size = value_size};
-    if (pending->next)
-        pending->next->link = &pending->next;
-    return call->unjoined = pending;
+    pending_link(pending, call);
+    return pending;
 }
 
 static void pending_unlink(struct fj_abi_pending *pending)
@@ -145,9 +152,27 @@ static void dispose(struct fj_seat *seat, struct fj_abi_pending *pending)
 void fj_fork_abandon(struct fj_seat *seat, struct fj_abi_pending *pending)
 {
     pending_unlink(pending);
+    if (pending->is_reported) {
+        pending_free(seat, pending);
+        return;
+    }
     unjoined_task_begins(seat, pending->group);
     if (fj_swap(&pending->state, ABANDONED, acq_rel) == DONE)
         dispose(seat, pending);
+}
+
+void fj_forks_outlive(struct fj_group *group)
+{
+    int error = 0;
+    for (struct fj_abi_pending *pending; (pending = group->call.unjoined) != NULL;) {
+        fj_sanitizer_acquire(pending);
+        if (!pending->is_reported) /* the newest comes first */
+            error = fj_first_error(pending->error, error);
+        pending->is_reported = true;
+        pending_unlink(pending);
+        pending_link(pending, group->call.outer);
+    }
+    fj_group_fail(group, error);
 }
 
 /* ThreadSanitizer cannot see a block pass from one task to the next, so it is shown fresh memory.

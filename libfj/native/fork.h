@@ -6,4 +6,8 @@
 /* Makes a fork that will not be joined end as if it had been spawned. */
 void fj_fork_abandon(struct fj_seat *seat, struct fj_abi_pending *pending);
 
+/* All of GROUP's tasks have ended. It gets the errors of its unjoined forks, and the call around
+ * it gets the forks, which can still be joined. */
+void fj_forks_outlive(struct fj_group *group);
+
 #endif

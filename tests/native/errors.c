@@ -195,3 +195,25 @@ TEST(with_no_handler_an_error_is_printed)
     CHECK_EQ(child.status, 0);
     CHECK_HAS(child.err, "failed with error 1001");
 }
+
+TEST_IN_POOLS(forks_can_be_joined_after_their_group)
+{
+    for (int round = 0; round < 20; round++) {
+        fj_handle(fib) handles[300];
+        fj_group_begin(FJ_RUN_ALL);
+        fj_group_begin(FJ_RUN_ALL);
+        fj_handle(fail_with) failed = fj_fork(fail_with, SOME_ERROR);
+        fj_handle(fail_with) forgotten = fj_fork(fail_with, SOME_ERROR);
+        (void)forgotten;
+        for (int i = 0; i < COUNT_OF(handles); i++)
+            handles[i] = fj_fork(fib, 5 + i % 2);
+        CHECK_EQ(fj_group_end(), SOME_ERROR);
+        CHECK_EQ(fj_group_end(), 0);
+        CHECK_EQ(fib(10), 55);
+        for (int i = 0; i < COUNT_OF(handles); i++)
+            CHECK_EQ(fj_join(fib, handles[i]), i % 2 ? 8 : 5);
+        CHECK_EQ(fj_catch(), 0);
+        fj_join(fail_with, failed);
+        CHECK_EQ(fj_catch(), SOME_ERROR);
+    }
+}

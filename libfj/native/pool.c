@@ -131,11 +131,15 @@ static int shut_down(struct fj_pool *pool, unsigned bits)
     int error = check(pool);
     if (error || pool->is_common)
         return error ? error : EPERM;
+    /* From here on, another thread may see the pool terminate, and destroy it. */
+    fj_add(&pool->references, 1, relaxed);
     fj_sanitizer_release(pool);
     atomic_fetch_or(&pool->state, bits);
+    fj_jitter();
     if (bits & FJ_POOL_CANCELLED)
         fj_seats_close_gates(pool);
     notice_quiescence(pool);
+    fj_pool_release(pool);
     return 0;
 }
 
@@ -176,9 +180,11 @@ static int await(struct fj_pool *pool, bool (*done)(const void *), double second
     int error = check(pool);
     if (error || depends_on_caller(pool))
         return error ? error : EDEADLK;
+    fj_add(&pool->references, 1, relaxed); /* another waiter may wake first, and destroy it */
     error = fj_block_on(&pool->quiet, done, pool, seconds);
     if (!error)
         fj_sanitizer_acquire(pool);
+    fj_pool_release(pool);
     return error;
 }
 

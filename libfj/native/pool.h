@@ -43,7 +43,7 @@ struct fj_pool {
     void *handler_context;
     bool has_warned;
 
-    _Atomic unsigned references; /* its creator's, and one for each outbox in use */
+    _Atomic unsigned references; /* its creator's, and one for each outbox, waiter and shutdown */
     _Atomic uint64_t dropped;    /* cancelled tasks that no handler heard of */
 };
 

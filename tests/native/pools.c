@@ -241,3 +241,21 @@ TEST(fj_threads_sizes_the_common_pool)
         CHECK_EQ(strstr(child.err, "FJ_THREADS") != NULL, cases[i].warns);
     }
 }
+
+static void *destroy_when_terminated(void *pool)
+{
+    CHECK_EQ(fj_pool_await_termination(pool, FJ_UNTIMED), 0);
+    CHECK_EQ(fj_pool_destroy(pool), 0);
+    return NULL;
+}
+
+TEST_ALONE(a_pool_may_be_destroyed_before_its_shutdown_returns, "MALLOC_PERTURB_=165")
+{
+    for (int round = 0; round < 500; round++) {
+        pthread_t destroyer;
+        fj_pool *pool = pool_of(1);
+        CHECK_EQ(pthread_create(&destroyer, NULL, destroy_when_terminated, pool), 0);
+        CHECK_EQ((round % 2 ? fj_pool_shutdown_now : fj_pool_shutdown)(pool), 0);
+        pthread_join(destroyer, NULL);
+    }
+}

@@ -80,7 +80,7 @@ void fj_group_cancel(struct fj_group *group, int error)
     fj_add(&group->pool->cancelled_groups, 1, seq_cst);
     if (fj_swap(&group->cancelled, true, seq_cst))
         fj_sub(&group->pool->cancelled_groups, 1, seq_cst);
-    fj_seats_close_gates(group->pool);
+    fj_seats_alert(group->pool);
 }
 
 int fj_cancel(void)

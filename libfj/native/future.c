@@ -276,17 +276,36 @@ static void *run_invocation(void *data)
     return NULL;
 }
 
+static bool is_done_or_unwanted(const void *future)
+{
+    return is_done(future) || fj_cancelled();
+}
+
+/* Waits for FUTURE, and passes a cancellation of the caller on to it. The caller publishes the bell
+ * and then looks for one; a canceller sets its flag and then looks for the bell. All are seq_cst.
+ */
+static void relay_cancellation(struct fj_seat *seat, struct fj_future *future)
+{
+    fj_swap(&seat->invocation, &future->done, seq_cst);
+    fj_block_on(&future->done, is_done_or_unwanted, future, FJ_UNTIMED);
+    fj_lock_take(&seat->pool->lock);
+    fj_store(&seat->invocation, NULL, relaxed);
+    fj_lock_release(&seat->pool->lock);
+    fj_future_cancel(future);
+}
+
 void fj_abi_invoke(fj_pool *pool, const struct fj_abi_kind *kind, void *arguments, void *value)
 {
     struct fj_seat *seat = fj_seat_if_any();
+    if (fj_cancelled()) {
+        fj_fail(ECANCELED);
+        return;
+    }
     /* A task's call in its own pool is part of its work, which a shutdown lets it finish. */
     if (seat && seat->role == FJ_STAFF && seat->pool == pool) {
         struct fj_group group;
         fj_group_enter(seat, &group, FJ_RUN_ALL);
-        if (fj_is_cancelled(pool, &group))
-            fj_fail(ECANCELED);
-        else
-            kind->run(arguments, value);
+        kind->run(arguments, value);
         fj_group_wait(seat, &group);
         fj_fail(fj_group_leave(&group));
         return;
@@ -294,6 +313,8 @@ void fj_abi_invoke(fj_pool *pool, const struct fj_abi_kind *kind, void *argument
     struct invocation invocation = {kind, arguments, value};
     fj_future *future;
     int error = fj_submit(pool, run_invocation, &invocation, &future);
+    if (!error && seat && (seat->role == FJ_STAFF || seat->call->group))
+        relay_cancellation(seat, future);
     fj_fail(error ? error : fj_future_get(future, NULL));
     fj_future_release(future);
 }

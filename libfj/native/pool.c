@@ -137,7 +137,7 @@ static int shut_down(struct fj_pool *pool, unsigned bits)
     atomic_fetch_or(&pool->state, bits);
     fj_jitter();
     if (bits & FJ_POOL_CANCELLED)
-        fj_seats_close_gates(pool);
+        fj_seats_alert(pool);
     notice_quiescence(pool);
     fj_pool_release(pool);
     return 0;

@@ -154,11 +154,20 @@ void fj_seat_robbed(struct fj_worker *thief, struct fj_worker *victim)
     }
 }
 
-void fj_seats_close_gates(struct fj_pool *pool)
+void fj_seats_alert(struct fj_pool *pool)
 {
-    for (unsigned i = fj_crew_size(&pool->crew); i-- > 0;)
-        if (!fj_crew_worker(&pool->crew, i)->is_outbox)
-            close_gate(fj_seat_at(&pool->crew, i));
+    for (unsigned i = fj_crew_size(&pool->crew); i-- > 0;) {
+        struct fj_seat *seat = fj_seat_at(&pool->crew, i);
+        if (!seat->worker.is_outbox)
+            close_gate(seat);
+        if (!fj_load(&seat->invocation, seq_cst))
+            continue;
+        fj_lock_take(&pool->lock);
+        struct fj_bell *bell = fj_load(&seat->invocation, acquire);
+        if (bell)
+            fj_bell_ring(bell);
+        fj_lock_release(&pool->lock);
+    }
 }
 
 void fj_seats_destroy(struct fj_pool *pool)

@@ -50,8 +50,9 @@ struct fj_seat {
     unsigned rank;    /* among the staff */
     bool is_replaced; /* by a spare thread; under the pool's lock */
     pthread_t thread;
-    struct fj_seat *older; /* see fj_pool.newest */
-    uintptr_t help_floor;  /* the owner's: see join_slowly */
+    struct fj_seat *older;                /* see fj_pool.newest */
+    uintptr_t help_floor;                 /* the owner's: see join_slowly */
+    _Atomic(struct fj_bell *) invocation; /* that it waits for; cleared under the pool's lock */
     struct fj_call base;
     struct fj_frame root;
 };
@@ -110,7 +111,9 @@ struct fj_seat *fj_outbox_if_any(const struct fj_pool *pool);
 void fj_outboxes_sweep(void);
 
 void fj_seat_robbed(struct fj_worker *thief, struct fj_worker *victim);
-void fj_seats_close_gates(struct fj_pool *pool);
+
+/* After a cancellation: closes each gate, and wakes each thread that waits in fj_invoke. */
+void fj_seats_alert(struct fj_pool *pool);
 void fj_seats_destroy(struct fj_pool *pool);
 
 #endif

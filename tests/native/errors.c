@@ -217,3 +217,32 @@ TEST_IN_POOLS(forks_can_be_joined_after_their_group)
         CHECK_EQ(fj_catch(), SOME_ERROR);
     }
 }
+
+FJ_ACTION(run_until_cancelled, int *, started)
+{
+    RAISE(*started);
+    AWAIT(fj_cancelled());
+    CHECK_EQ(fib(2), 0);
+}
+
+FJ_ACTION(invoke_in, fj_pool *, pool, int *, started)
+{
+    fj_invoke(pool, run_until_cancelled, started);
+    CHECK_EQ(fj_error(), ECANCELED);
+}
+
+TEST_ALONE(cancellation_reaches_an_invocation_in_any_pool, "FJ_THREADS=2")
+{
+    fj_pool *pools[] = {pool_of(1), fj_common_pool()};
+    for (int i = 0; i < COUNT_OF(pools); i++) {
+        int started = 0;
+        fj_group_begin(FJ_RUN_ALL);
+        fj_spawn(invoke_in, pools[i], &started);
+        AWAIT(PEEK(started));
+        fj_cancel();
+        CHECK_EQ(fj_invoke(pools[i], fib, 1), 0);
+        CHECK_EQ(fj_catch(), ECANCELED);
+        CHECK_EQ(fj_group_end(), ECANCELED);
+    }
+    fj_pool_destroy(pools[0]);
+}

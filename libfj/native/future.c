@@ -3,7 +3,10 @@
  * Its stage changes under its lock. Whoever moves it out of HELD or QUEUED completes it: the pool's
  * thread that finds it in a queue, one that would otherwise block on it, or a canceller. The entry
  * in the queue remains, and only ends the pool's count. The result is written before the store of
- * DONE, which pairs with a waiter's load. */
+ * DONE, which pairs with a waiter's load.
+ *
+ * A continuation's entry is queued once, by the first of three: the earlier future's end, its own
+ * cancellation, or its pool's. Until then the pool counts it, and so is still there. */
 #include "libfj/fail.h"
 #include "libfj/native/call.h"
 #include "libfj/native/staff.h"
@@ -20,9 +23,12 @@ struct fj_future {
     struct fj_pool *pool; /* may be gone once this is done */
     unsigned generation;
     _Atomic unsigned references; /* the program's, and that of its entry in a queue */
+    _Atomic unsigned pins; /* on its memory: one for all the references, and those of its posters */
+    struct fj_future *next_held, **held_link; /* in fj_pool.held, under the pool's lock */
 
     fj_lock lock;
     _Atomic enum stage stage;
+    bool is_posted;
     struct fj_bell done;
     struct fj_group *group;         /* while it runs */
     struct fj_future *later, *next; /* those that it holds, newest first; its link in such a list */
@@ -35,6 +41,12 @@ struct fj_future {
     struct fj_reporter reporter; /* if it failed */
 };
 
+static void unpin(struct fj_future *future)
+{
+    if (fj_sub(&future->pins, 1, acq_rel) == 1)
+        free(future);
+}
+
 void fj_future_release(fj_future *future)
 {
     if (!future || fj_sub(&future->references, 1, acq_rel) > 1)
@@ -43,16 +55,15 @@ void fj_future_release(fj_future *future)
         fj_sanitizer_acquire(future);
         fj_report(future->reporter, future->own.error, future->argument);
     }
-    free(future);
+    unpin(future);
 }
 
-static bool advance(struct fj_future *future, enum stage from, enum stage to,
-                    struct fj_group *group)
+static bool start(struct fj_future *future, struct fj_group *group)
 {
     fj_lock_take(&future->lock);
-    bool moves = fj_load(&future->stage, relaxed) == from;
+    bool moves = fj_load(&future->stage, relaxed) == QUEUED;
     if (moves) {
-        fj_store(&future->stage, to, relaxed);
+        fj_store(&future->stage, RUNNING, relaxed);
         future->group = group;
     }
     fj_lock_release(&future->lock);
@@ -61,11 +72,45 @@ static bool advance(struct fj_future *future, enum stage from, enum stage to,
 
 static void run_queued(void *data);
 
+static void unlink_held(struct fj_future *future)
+{
+    if (!future->held_link)
+        return;
+    *future->held_link = future->next_held;
+    if (future->next_held)
+        future->next_held->held_link = future->held_link;
+    future->held_link = NULL;
+}
+
 static void post(struct fj_future *future, struct outcome earlier)
 {
-    future->earlier = earlier;
-    advance(future, HELD, QUEUED, NULL);
+    fj_lock_take(&future->lock);
+    bool was_posted = future->is_posted;
+    future->is_posted = true;
+    if (fj_load(&future->stage, relaxed) == HELD) {
+        future->earlier = earlier;
+        fj_store(&future->stage, QUEUED, relaxed);
+    }
+    fj_lock_release(&future->lock);
+    if (was_posted)
+        return;
+    fj_lock_take(&future->pool->lock);
+    unlink_held(future);
+    fj_lock_release(&future->pool->lock);
     fj_submission_post(fj_outbox(future->pool), run_queued, &future, sizeof future);
+}
+
+void fj_futures_post_held(struct fj_pool *pool)
+{
+    fj_lock_take(&pool->lock);
+    for (struct fj_future *future; (future = pool->held) != NULL; fj_lock_take(&pool->lock)) {
+        unlink_held(future);
+        fj_add(&future->pins, 1, relaxed);
+        fj_lock_release(&pool->lock);
+        post(future, (struct outcome){NULL, ECANCELED});
+        unpin(future);
+    }
+    fj_lock_release(&pool->lock);
 }
 
 /* Takes the lock held, and releases it. */
@@ -85,6 +130,7 @@ static void complete(struct fj_future *future, struct outcome outcome)
     for (; oldest; oldest = next) {
         next = oldest->next;
         post(oldest, outcome);
+        unpin(oldest);
     }
 }
 
@@ -97,7 +143,7 @@ static void run_if_queued(void *data)
     struct fj_call apart; /* from the group of a waiter that runs it */
     fj_call_begin(seat, &apart, NULL);
     fj_group_enter(seat, &group, FJ_RUN_ALL);
-    bool runs = advance(future, QUEUED, RUNNING, &group);
+    bool runs = start(future, &group);
     fj_sanitizer_acquire(future);
     if (runs && fj_is_cancelled(seat->pool, &group))
         fj_fail(ECANCELED);
@@ -138,6 +184,7 @@ static int create(struct fj_pool *pool, const struct fj_future *model, struct fj
     future->pool = pool;
     future->generation = fj_generation;
     atomic_init(&future->references, 2);
+    atomic_init(&future->pins, 1);
     fj_sanitizer_release(future);
     return 0;
 }
@@ -171,6 +218,32 @@ static int check(const struct fj_future *future)
     return !future ? EINVAL : future->generation != fj_generation && !is_done(future) ? ESRCH : 0;
 }
 
+/* Returns false if FUTURE has nothing to wait for. */
+static bool hold(struct fj_future *future, struct fj_future *earlier)
+{
+    struct fj_pool *pool = future->pool;
+    if (is_done(earlier))
+        return false;
+    fj_lock_take(&pool->lock);
+    future->next_held = pool->held;
+    future->held_link = &pool->held;
+    if (pool->held)
+        pool->held->held_link = &future->next_held;
+    pool->held = future;
+    fj_lock_release(&pool->lock);
+    if (fj_is_cancelled(pool, NULL))
+        fj_futures_post_held(pool);
+    fj_lock_take(&earlier->lock);
+    bool holds = !is_done(earlier);
+    if (holds) {
+        fj_add(&future->pins, 1, relaxed);
+        future->next = earlier->later;
+        earlier->later = future;
+    }
+    fj_lock_release(&earlier->lock);
+    return holds;
+}
+
 int fj_submit_after(fj_pool *pool, fj_future *earlier, void *(*function)(void *, int, void *),
                     void *argument, fj_future **future)
 {
@@ -183,17 +256,7 @@ int fj_submit_after(fj_pool *pool, fj_future *earlier, void *(*function)(void *,
     if (error)
         return error;
     fj_store(&earlier->is_seen, true, relaxed);
-    bool ready = is_done(earlier);
-    if (!ready) {
-        fj_lock_take(&earlier->lock);
-        ready = is_done(earlier);
-        if (!ready) {
-            made->next = earlier->later;
-            earlier->later = made;
-        }
-        fj_lock_release(&earlier->lock);
-    }
-    if (ready)
+    if (!hold(made, earlier))
         post(made, earlier->own);
     if (!future)
         fj_future_release(made);
@@ -256,6 +319,8 @@ int fj_future_cancel(fj_future *future)
         fj_store(&future->is_seen, true, relaxed);
     if (stage == HELD || stage == QUEUED) {
         complete(future, (struct outcome){NULL, ECANCELED});
+        if (stage == HELD)
+            post(future, future->own);
         return 0;
     }
     if (stage == RUNNING)

@@ -16,6 +16,7 @@
 #include "libfj/fail.h"
 #include "libfj/native/call.h"
 #include "libfj/native/staff.h"
+#include "libfj/native/submit.h"
 #include "libfj/sanitizer.h"
 
 #include <errno.h>
@@ -136,8 +137,10 @@ static int shut_down(struct fj_pool *pool, unsigned bits)
     fj_sanitizer_release(pool);
     atomic_fetch_or(&pool->state, bits);
     fj_jitter();
-    if (bits & FJ_POOL_CANCELLED)
+    if (bits & FJ_POOL_CANCELLED) {
         fj_seats_alert(pool);
+        fj_futures_post_held(pool);
+    }
     notice_quiescence(pool);
     fj_pool_release(pool);
     return 0;

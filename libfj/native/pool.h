@@ -39,6 +39,7 @@ struct fj_pool {
     struct fj_seat **staff; /* by rank */
     struct fj_seat *vacant[FJ_ROLES];
     struct fj_seat *newest; /* leak checkers do not trust the crew's pointers into a seat */
+    struct fj_future *held; /* continuations that it has accepted, but not yet queued */
     fj_error_handler *handler;
     void *handler_context;
     bool has_warned;

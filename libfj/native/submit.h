@@ -26,4 +26,7 @@ static inline struct fj_seat *fj_submission_begin(void *data)
     return seat;
 }
 
+/* POOL has been cancelled: queues its continuations, without waiting for their earlier futures. */
+void fj_futures_post_held(struct fj_pool *pool);
+
 #endif

@@ -244,3 +244,27 @@ TEST(null_arguments_are_errors)
     CHECK_EQ(fj_future_cancel(NULL), EINVAL);
     fj_future_release(NULL);
 }
+
+TEST_TEAMS(a_cancelled_continuation_does_not_keep_its_pool)
+{
+    struct holder holder = {0};
+    fj_future *earlier, *later[3];
+    fj_pool *other = pool_of(1);
+    hold(other, &holder);
+    fj_submit(other, fib_of, (void *)10, &earlier);
+    for (int now = 0; now < 2; now++) {
+        fj_pool *pool = pool_of(tap_threads);
+        for (int i = 0; i < COUNT_OF(later); i++)
+            CHECK_EQ(fj_submit_after(pool, earlier, add_one, NULL, &later[i]), 0);
+        for (int i = now; i < COUNT_OF(later); i += 1 + now)
+            CHECK_EQ(fj_future_cancel(later[i]), 0);
+        if (now)
+            fj_pool_shutdown_now(pool);
+        CHECK_EQ(fj_pool_destroy(pool), 0);
+        for (int i = 0; i < COUNT_OF(later); i++)
+            CHECK_EQ(take_result(later[i], ECANCELED), 0);
+    }
+    let_go(&holder);
+    CHECK_EQ(take_result(earlier, 0), 55);
+    fj_pool_destroy(other);
+}

@@ -140,12 +140,13 @@ struct fj_abi_kind {
     size_t arguments_size, value_size;
 };
 
-struct fj_abi_pending; /* a fork that was queued, or that failed */
+struct fj_abi_pending; /* a fork that was not a plain call, or that failed */
 
 /* fj_self points to a word that is NULL, or else lies FJ_ABI_GATE_OFFSET past the thread's gate. */
 struct fj_abi_gate {
     uintptr_t floor; /* a fork runs at once if the stack is above this */
     int error;       /* of the running task */
+    unsigned begun;  /* not 0 if it has a group or a blocking stretch to end */
 };
 
 enum { FJ_ABI_GATE_OFFSET = 128, FJ_ABI_ALIGNMENT = 32 };
@@ -194,10 +195,15 @@ FJ_INLINE_ struct fj_abi_gate *fj_abi_gate_of(char *worker)
     return FJ_CAST_(struct fj_abi_gate *, gate);
 }
 
+/* Or has left something open. */
 FJ_INLINE_ bool fj_abi_has_failed(void)
 {
     char *worker = fj_abi_worker();
-    return worker && fj_abi_gate_of(worker)->error;
+    uint64_t both = 0; /* `error` and `begun` in one load */
+    if (worker)
+        __builtin_memcpy(&both, worker - FJ_ABI_GATE_OFFSET + offsetof(struct fj_abi_gate, error),
+                         sizeof both);
+    return both != 0;
 }
 
 FJ_INLINE_ bool fj_abi_is_open(void)

@@ -155,6 +155,7 @@ void fj_group_begin(enum fj_group_policy policy)
     struct fj_group *group = fj_block_take_sized(&seat->worker.blocks, sizeof *group);
     fj_group_enter(seat, group, policy);
     group->is_users = true;
+    seat->gate.begun++;
 }
 
 int fj_group_end(void)

@@ -26,9 +26,13 @@ static inline int fj_first_error(int earlier, int later)
 
 static inline void fj_call_begin(struct fj_seat *seat, struct fj_call *call, struct fj_group *group)
 {
-    *call = (struct fj_call){.outer = seat->call, .group = group, .outer_error = seat->gate.error};
+    *call = (struct fj_call){.outer = seat->call,
+                             .group = group,
+                             .outer_error = seat->gate.error,
+                             .outer_begun = seat->gate.begun};
     seat->call = call;
     seat->gate.error = 0;
+    seat->gate.begun = 0;
     fj_close_own_gate(seat);
     fj_tally(&seat->calls, 1);
 }
@@ -44,6 +48,7 @@ static inline int fj_call_end(struct fj_seat *seat, struct fj_call *call)
     int error = seat->gate.error;
     seat->call = call->outer;
     seat->gate.error = call->outer_error;
+    seat->gate.begun = call->outer_begun;
     fj_close_own_gate(seat);
     fj_tally(&seat->calls, -1U);
     return error;

@@ -3,9 +3,9 @@
  * The gate. While a seat's gate is open, fj.h runs forks as plain calls. It opens when the seat has
  * enough tasks queued for thieves, and its own tasks have been ending briskly; until then, a fork
  * may be coarse, and hiding the caller's later forks behind it could idle the whole pool. The owner
- * closes the gate whenever it starts or ends a task or a group, or fails. A thief closes it after
- * its theft, and a canceller after setting its flag. They and the opener all swap the gate's word
- * (seq_cst), and the opener then looks again. So it sees their change, or they close the gate.
+ * closes the gate whenever it starts or ends a task or a group, blocks or fails. A thief closes it
+ * after its theft, and a canceller after setting its flag. They and the opener all swap the gate's
+ * word (seq_cst), and the opener then looks again. So it sees their change, or they close the gate.
  *
  * A pending fork's state leaves QUEUED by one swap (acq_rel) from its runner and perhaps one from a
  * forker that gives it up. The second of the two frees it. Otherwise its joiner does, whose load of
@@ -271,19 +271,27 @@ struct fj_abi_pending *fj_abi_fork(const struct fj_abi_kind *kind, void *argumen
     struct fj_seat *seat = fj_seat();
     if (fj_is_cancelled(seat->pool, seat->call->group))
         return pending_new(seat, DONE, ECANCELED, 0);
-    /* The caller would take its own error for that of a fork that ran at once. */
-    if (!seat->gate.error && is_surplus(seat)) {
+    bool at_once = is_surplus(seat);
+    /* After a plain call, the caller takes any error or open group for the fork's. */
+    if (at_once && !seat->gate.error && !seat->gate.begun) {
         open_gate(seat);
         return NULL;
     }
-    struct fj_abi_pending *pending = pending_new(seat, QUEUED, 0, kind->value_size);
-    defer(seat, run_forked, kind, arguments, pending);
+    struct fj_abi_pending *pending =
+        pending_new(seat, at_once ? DONE : QUEUED, 0, kind->value_size);
+    if (at_once)
+        pending->error = run(seat, pending->group, kind, arguments, pending->value);
+    else
+        defer(seat, run_forked, kind, arguments, pending);
     return pending;
 }
 
 struct fj_abi_pending *fj_abi_failed(void)
 {
     struct fj_seat *seat = fj_running_seat();
+    while (seat->gate.begun)
+        if (fj_blocking_end() != 0)
+            fj_fail(fj_group_end());
     int error = fj_catch();
     fj_group_heed(seat->call->group, error);
     return pending_new(seat, DONE, error, 0);

@@ -16,12 +16,13 @@ enum fj_role {
 };
 
 /* One stretch of the program's code with an error of its own: a task, or the body of a group. A
- * fork that runs at once has none, and shares that of its caller. */
+ * fork that is a plain call has none, and shares that of its caller. */
 struct fj_call {
     struct fj_call *outer;
     struct fj_group *group; /* the innermost one, or NULL */
     struct fj_abi_pending *unjoined;
     int outer_error;
+    unsigned outer_begun;
     unsigned blocking; /* how many of the seat's began here */
 };
 

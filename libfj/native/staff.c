@@ -226,6 +226,8 @@ void fj_blocking_begin(void)
 {
     struct fj_seat *seat = fj_seat();
     seat->call->blocking++;
+    seat->gate.begun++;
+    fj_close_own_gate(seat);
     /* A guest between two pieces of work leaves no gap in the pool. */
     bool is_engaged = seat->role == FJ_STAFF || seat->call != &seat->base || seat->base.unjoined;
     if (seat->blocking++ == 0 && is_engaged)
@@ -238,6 +240,7 @@ int fj_blocking_end(void)
     if (!seat || seat->call->blocking == 0)
         return EINVAL;
     seat->call->blocking--;
+    seat->gate.begun--;
     if (--seat->blocking == 0 && seat->is_replaced)
         set_replaced(seat, false);
     return 0;

@@ -246,3 +246,35 @@ TEST_ALONE(cancellation_reaches_an_invocation_in_any_pool, "FJ_THREADS=2")
     }
     fj_pool_destroy(pools[0]);
 }
+
+FJ_TASK(int, leave_cancelled_group_open)
+{
+    fj_blocking_begin();
+    fj_group_begin(FJ_RUN_ALL);
+    fj_blocking_begin();
+    fj_cancel();
+    return 1;
+}
+
+static void fork_and_leave_open(void)
+{
+    static fj_handle(leave_cancelled_group_open) handles[5000];
+    for (int i = 0; i < COUNT_OF(handles); i++) {
+        handles[i] = fj_fork(leave_cancelled_group_open);
+        CHECK(!fj_cancelled());
+        CHECK_EQ(fj_blocking_end(), EINVAL);
+    }
+    for (int i = 0; i < COUNT_OF(handles); i++) {
+        CHECK_EQ(fj_join(leave_cancelled_group_open, handles[i]), 1);
+        CHECK_EQ(fj_catch(), ECANCELED);
+    }
+}
+
+TEST_IN_POOLS(a_fork_that_runs_at_once_ends_what_it_left_open)
+{
+    fork_and_leave_open();
+    fj_group_begin(FJ_RUN_ALL);
+    fork_and_leave_open();
+    CHECK_EQ(fj_group_end(), 0);
+    CHECK_EQ(fj_group_end(), EINVAL);
+}

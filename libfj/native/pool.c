@@ -127,13 +127,8 @@ static int check(const struct fj_pool *pool)
     return !pool ? EINVAL : pool->generation != fj_generation ? ESRCH : 0;
 }
 
-static int shut_down(struct fj_pool *pool, unsigned bits)
+static void set_shut_down(struct fj_pool *pool, unsigned bits)
 {
-    int error = check(pool);
-    if (error || pool->is_common)
-        return error ? error : EPERM;
-    /* From here on, another thread may see the pool terminate, and destroy it. */
-    fj_add(&pool->references, 1, relaxed);
     fj_sanitizer_release(pool);
     atomic_fetch_or(&pool->state, bits);
     fj_jitter();
@@ -142,6 +137,15 @@ static int shut_down(struct fj_pool *pool, unsigned bits)
         fj_futures_post_held(pool);
     }
     notice_quiescence(pool);
+}
+
+static int shut_down(struct fj_pool *pool, unsigned bits)
+{
+    int error = check(pool);
+    if (error || pool->is_common)
+        return error ? error : EPERM;
+    fj_add(&pool->references, 1, relaxed); /* another thread may see it terminate, and destroy it */
+    set_shut_down(pool, bits);
     fj_pool_release(pool);
     return 0;
 }
@@ -203,12 +207,14 @@ int fj_pool_await_termination(fj_pool *pool, double seconds)
 
 int fj_pool_destroy(fj_pool *pool)
 {
-    if (!check(pool) && !pool->is_common && depends_on_caller(pool))
+    int error = check(pool);
+    if (error || pool->is_common)
+        return error ? error : EPERM;
+    if (depends_on_caller(pool))
         return EDEADLK;
-    int error = fj_pool_shutdown(pool);
-    if (error)
-        return error;
-    fj_pool_await_termination(pool, FJ_UNTIMED);
+    set_shut_down(pool, FJ_POOL_SHUT_DOWN);
+    fj_block_on(&pool->quiet, is_terminated, pool, FJ_UNTIMED);
+    fj_sanitizer_acquire(pool);
     for (unsigned rank = 0; rank < pool->started; rank++)
         fj_os_thread_join(pool->staff[rank]->thread);
     fj_outboxes_sweep();

@@ -4,6 +4,8 @@
 #include "libfj/native/staff.h"
 #include "libfj/steal.h"
 
+enum { MOST_PASSED = 256 };
+
 void fj_fail(int error)
 {
     if (!error)
@@ -109,6 +111,8 @@ void fj_group_enter(struct fj_seat *seat, struct fj_group *group, enum fj_group_
     atomic_init(&group->error, 0);
     /* As a task of its own, its wait starts nothing that its caller queued before. */
     group->outer_running = fj_at_once_begin(&seat->worker);
+    /* Finding its oldest task means passing all the older ones, so behind many it gives that up. */
+    group->is_fifo = seat->pool->options.fifo && fj_deque_size(&seat->worker.deque) <= MOST_PASSED;
     fj_group_open(&seat->worker, &group->frame);
     fj_call_begin(seat, &group->call, group);
 }
@@ -128,10 +132,9 @@ void fj_group_wait(struct fj_seat *seat, struct fj_group *group)
         fj_call_tidy(seat, &group->call);
     fj_group_heed(group, seat->gate.error);
     fj_group_fail(group, seat->gate.error);
-    bool fifo = seat->pool->options.fifo;
     for (struct fj_task *task;
          !is_empty(frame, 0) &&
-         (task = fifo ? fj_search(worker, frame) : fj_take_own(worker, frame)) != NULL;)
+         (task = group->is_fifo ? fj_search(worker, frame) : fj_take_own(worker, frame)) != NULL;)
         fj_task_run(worker, task);
     fj_credit_settle(worker);
     fj_help_until(seat, FJ_DESCENDANTS, is_empty, frame);

@@ -11,6 +11,7 @@ struct fj_group {
     struct fj_call call; /* of its body */
     struct fj_group *outer;
     uintptr_t outer_running;
+    bool is_fifo;
     struct fj_pool *pool;
     enum fj_group_policy policy;
     bool is_users; /* fj_group_begin made it */

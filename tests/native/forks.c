@@ -277,6 +277,33 @@ TEST_TEAMS(a_wait_does_not_nest_a_chain_of_events)
     }
 }
 
+static void count_items(size_t first, size_t end, void *items)
+{
+    __atomic_add_fetch((int *)items, (int)(end - first), __ATOMIC_RELAXED);
+}
+
+FJ_ACTION(looping_event, int *, items)
+{
+    fj_for(0, 4, count_items, items);
+}
+
+FJ_ACTION(spawn_looping_events, int *, items, int, events)
+{
+    for (int i = 0; i < events; i++)
+        fj_spawn(looping_event, items);
+}
+
+/* A search of the whole backlog for each loop would not meet the file's deadline. */
+TEST(a_long_backlog_of_events_may_each_run_a_loop)
+{
+    enum { EVENTS = 200000 };
+    int items = 0;
+    fj_pool *pool = pool_with((struct fj_pool_options){.threads = 1, .fifo = true});
+    fj_invoke(pool, spawn_looping_events, &items, EVENTS);
+    fj_pool_destroy(pool);
+    CHECK_EQ(items, 4 * EVENTS);
+}
+
 FJ_ACTION(linger, int *, started)
 {
     RAISE(*started);

@@ -88,9 +88,10 @@ FJ_INLINE bool fj_brief_task_is_ready(struct fj_worker *worker, struct fj_site *
     }
     if (!worker->lap_began && worker->enough > 0)
         worker->lap_began = fj_os_now();
-    /* Time with nothing to run is never free, so a predecessor that stays away ends this. */
+    /* A queued task pays for its edges too. Time with nothing to run is never free, so a
+     * predecessor that stays away ends this. */
     while (!is_ready(worker, task))
-        if (!fj_brief_lap(worker, site, fj_help(worker) ? FJ_DEPENDENT_NS : 0))
+        if (!fj_brief_lap(worker, site, fj_help(worker) ? 2 * FJ_DEPENDENT_NS : 0))
             return false;
     return true;
 }

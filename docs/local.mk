@@ -4,5 +4,7 @@ dist_doc_DATA += \
 	docs/design.md \
 	docs/installing.md \
 	docs/native.md \
+	docs/performance.md \
+	docs/performance.svg \
 	docs/reports.md \
 	docs/testing.md

@@ -14,6 +14,7 @@ enum {
     DEAREST_STEAL_NS = 2000, /* a slower one was interrupted */
     MOVE_COST_NS = 12,       /* for each task, at least */
     MOST_MOVE_BITS = 20,
+    REST_PER_MOVE = 32, /* so that useless moves cost their victim a few percent */
     LONGEST_REST_NS_PER_WORKER = 16000,
     LONGEST_REST_NS = 500000,
 };
@@ -96,7 +97,7 @@ static void judge_haul(struct fj_worker *worker, uint64_t now)
 {
     struct fj_thief *thief = &worker->thief;
     uint64_t lasted = now - thief->haul_began;
-    if (lasted < SHORT_HAUL_NS)
+    if (lasted + thief->move_ns < SHORT_HAUL_NS)
         thief->appetite = FJ_MIN(FJ_MAX(2 * thief->haul, thief->appetite), LARGEST_HAUL);
     else if (lasted > (uint64_t)4 * SHORT_HAUL_NS)
         thief->appetite = 1;
@@ -105,7 +106,8 @@ static void judge_haul(struct fj_worker *worker, uint64_t now)
             FJ_MIN(LONGEST_REST_NS_PER_WORKER * fj_crew_size(worker->crew), LONGEST_REST_NS);
         thief->rest_ns = FJ_MIN(2 * thief->rest_ns + thief->steal_ns, longest);
         thief->resume_at =
-            now + FJ_MAX(thief->rest_ns, FJ_MIN(8 * thief->move_ns, LONGEST_REST_NS));
+            now + FJ_MAX(thief->rest_ns,
+                         FJ_MIN((uint64_t)REST_PER_MOVE * thief->move_ns, LONGEST_REST_NS));
     } else {
         thief->rest_ns /= 4;
     }

@@ -29,6 +29,15 @@ struct fj_claim fj_deque_claim(struct fj_deque *deque, unsigned most)
     return claim;
 }
 
+struct fj_task *fj_deque_extract(struct fj_deque *deque, struct fj_claim claim, int64_t position)
+{
+    struct fj_task *task = position < claim.count ? *fj_claimed(deque, claim, position) : NULL;
+    for (; task && position > 0; position--)
+        *fj_claimed(deque, claim, position) = *fj_claimed(deque, claim, position - 1);
+    fj_deque_settle(deque, claim, task != NULL);
+    return task;
+}
+
 struct fj_task *fj_deque_pop_contended(struct fj_deque *deque, uint64_t index)
 {
     for (struct fj_backoff backoff = {0};; fj_backoff_unsignalled(&backoff)) {

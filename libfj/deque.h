@@ -109,4 +109,8 @@ static inline void fj_deque_settle(struct fj_deque *deque, struct fj_claim claim
     fj_store(&deque->head, claim.top + (uint64_t)taken * FJ_SLOT, release);
 }
 
+/* Ends a claim, and removes and returns its task at POSITION, keeping the others in order. A
+ * POSITION past the claim removes nothing, and gives NULL. */
+struct fj_task *fj_deque_extract(struct fj_deque *deque, struct fj_claim claim, int64_t position);
+
 #endif

@@ -44,10 +44,7 @@ static struct fj_task *take_oldest(struct fj_deque *deque)
 {
     if (fj_deque_size(deque) <= 0)
         return NULL;
-    struct fj_claim claim = fj_deque_claim(deque, 1);
-    struct fj_task *task = claim.count ? *fj_claimed(deque, claim, 0) : NULL;
-    fj_deque_settle(deque, claim, claim.count);
-    return task;
+    return fj_deque_extract(deque, fj_deque_claim(deque, 1), 0);
 }
 
 struct fj_task *fj_take_own(struct fj_worker *worker, const struct fj_frame *waiter)
@@ -160,16 +157,11 @@ static struct fj_task *search_deque(struct fj_worker *worker, const struct fj_fr
     if (fj_deque_span(head, fj_load(&deque->bottom, seq_cst)) <= 0)
         return NULL;
     struct fj_claim claim = fj_deque_claim(deque, waiter ? FJ_CLAIM_ALL : 1);
-    struct fj_task *task = NULL;
     int64_t at = 0;
     while (at < claim.count &&
            !fj_may_start(worker, waiter, (*fj_claimed(deque, claim, at))->parent))
         at++;
-    if (at < claim.count)
-        for (task = *fj_claimed(deque, claim, at); at > 0; at--)
-            *fj_claimed(deque, claim, at) = *fj_claimed(deque, claim, at - 1);
-    fj_deque_settle(deque, claim, task != NULL);
-    return task;
+    return fj_deque_extract(deque, claim, at);
 }
 
 struct fj_task *fj_search(struct fj_worker *worker, const struct fj_frame *waiter)

@@ -335,10 +335,7 @@ static bool run_from(struct fj_worker *worker, struct fj_worker *holder,
     int64_t at = 0;
     while (at < claim.count && !is_task_of(*fj_claimed(deque, claim, at), pending))
         at++;
-    struct fj_task *task = at < claim.count ? *fj_claimed(deque, claim, at) : NULL;
-    for (; task && at > 0; at--)
-        *fj_claimed(deque, claim, at) = *fj_claimed(deque, claim, at - 1);
-    fj_deque_settle(deque, claim, task != NULL);
+    struct fj_task *task = fj_deque_extract(deque, claim, at);
     if (task)
         fj_task_run(worker, task);
     return task != NULL;

@@ -37,13 +37,17 @@ libfj_la_LDFLAGS = -version-info 1:0:0 -Wl,--version-script=$(EXPORT_MAP) \
 	-Wl,-z,initfirst -Wl,-z,nodelete -Wl,-z,noseparate-code -Wl,-Bsymbolic-functions
 EXTRA_libfj_la_DEPENDENCIES = $(EXPORT_MAP)
 
-include libfj/local.mk
-include libfj/machine/local.mk
+include libfj/base/local.mk
+include libfj/os/local.mk
+include libfj/sync/local.mk
+include libfj/sched/local.mk
 include libfj/native/local.mk
+include omp/local.mk
+include omp/settings/local.mk
+include omp/memory/local.mk
+include omp/device/local.mk
+include omp/observe/local.mk
 include gomp_shim/local.mk
-include gomp_shim/settings/local.mk
-include gomp_shim/device/local.mk
-include gomp_shim/observe/local.mk
 include gomp_shim/abi/local.mk
 include tools/local.mk
 include packaging/local.mk

@@ -1,6 +1,6 @@
 AC_PREREQ([2.69])
 AC_INIT([libfj], [0.1.0])
-AC_CONFIG_SRCDIR([libfj/base.h])
+AC_CONFIG_SRCDIR([libfj/base/base.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])

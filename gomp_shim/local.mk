@@ -1,23 +1,20 @@
 libfj_la_SOURCES += \
-	gomp_shim/batch.c gomp_shim/batch.h \
-	gomp_shim/cancel.c gomp_shim/cancel.h \
-	gomp_shim/critical.c \
-	gomp_shim/depend.c gomp_shim/depend.h \
-	gomp_shim/icvs.h \
-	gomp_shim/initial.c gomp_shim/initial.h \
-	gomp_shim/locks.c gomp_shim/locks.h \
-	gomp_shim/loop.c gomp_shim/loop.h \
+	gomp_shim/abi.h \
+	gomp_shim/abi/constructs.h \
+	gomp_shim/abi/loops.h \
+	gomp_shim/abi/offload.h \
+	gomp_shim/abi/openacc.h \
+	gomp_shim/abi/routines.h \
+	gomp_shim/error.c \
+	gomp_shim/fortran/binding.h \
+	gomp_shim/fortran/openacc.c \
+	gomp_shim/fortran/openmp.c \
+	gomp_shim/images.c \
 	gomp_shim/loop_entries.c \
-	gomp_shim/ordered.c gomp_shim/ordered.h \
-	gomp_shim/parallel.c gomp_shim/parallel.h \
-	gomp_shim/place.h \
-	gomp_shim/query.c \
-	gomp_shim/reduction.c gomp_shim/reduction.h \
-	gomp_shim/sections.c \
-	gomp_shim/share.c gomp_shim/share.h \
-	gomp_shim/task.c gomp_shim/task.h \
-	gomp_shim/task_entries.c \
-	gomp_shim/taskgroup.c gomp_shim/taskgroup.h \
-	gomp_shim/taskloop.c \
-	gomp_shim/team.c gomp_shim/team.h \
-	gomp_shim/workers.c gomp_shim/workers.h
+	gomp_shim/openacc/constructs.c \
+	gomp_shim/openacc/data.c \
+	gomp_shim/openacc/events.c gomp_shim/openacc/events.h \
+	gomp_shim/openacc/host.c gomp_shim/openacc/host.h \
+	gomp_shim/openacc/queues.c \
+	gomp_shim/plugin.c \
+	gomp_shim/task_entries.c

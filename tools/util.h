@@ -2,7 +2,7 @@
 #ifndef FJRUN_UTIL_H
 #define FJRUN_UTIL_H
 
-#include "libfj/base.h"
+#include "libfj/base/base.h"
 
 #include <err.h>
 

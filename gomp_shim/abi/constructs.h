@@ -1,8 +1,8 @@
 /* What GCC calls for regions, tasks and synchronization. Part of gomp_shim/abi.h. */
-#ifndef SHIM_ABI_CONSTRUCTS_H
-#define SHIM_ABI_CONSTRUCTS_H
+#ifndef GOMP_SHIM_ABI_CONSTRUCTS_H
+#define GOMP_SHIM_ABI_CONSTRUCTS_H
 
-#include "libfj/base.h"
+#include "libfj/base/base.h"
 
 /* THREADS is 0 when there is no num_threads clause. FLAGS holds the proc_bind clause. */
 void GOMP_parallel(void (*fn)(void *), void *data, unsigned threads, unsigned flags);

@@ -1,8 +1,8 @@
 /* What GCC calls for target, teams and interop constructs. Part of gomp_shim/abi.h. */
-#ifndef SHIM_ABI_OFFLOAD_H
-#define SHIM_ABI_OFFLOAD_H
+#ifndef GOMP_SHIM_ABI_OFFLOAD_H
+#define GOMP_SHIM_ABI_OFFLOAD_H
 
-#include "libfj/base.h"
+#include "libfj/base/base.h"
 
 /* ADDRESSES, SIZES and KINDS describe COUNT mapped variables. */
 void GOMP_target_ext(int device, void (*fn)(void *), size_t count, void **addresses, size_t *sizes,

@@ -1,8 +1,8 @@
 /* libgomp's ABI for OpenACC. Whatever is declared here is exported, with no FJ_EXPORT. */
-#ifndef SHIM_ABI_OPENACC_H
-#define SHIM_ABI_OPENACC_H
+#ifndef GOMP_SHIM_ABI_OPENACC_H
+#define GOMP_SHIM_ABI_OPENACC_H
 
-#include "libfj/base.h"
+#include "libfj/base/base.h"
 
 #pragma GCC visibility push(default)
 

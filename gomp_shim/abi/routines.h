@@ -1,8 +1,8 @@
 /* GCC's own omp.h, completed to what GCC 16 declares. Part of gomp_shim/abi.h. */
-#ifndef SHIM_ABI_ROUTINES_H
-#define SHIM_ABI_ROUTINES_H
+#ifndef GOMP_SHIM_ABI_ROUTINES_H
+#define GOMP_SHIM_ABI_ROUTINES_H
 
-#include "libfj/base.h"
+#include "libfj/base/base.h"
 
 #include <omp.h>
 

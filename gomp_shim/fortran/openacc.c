@@ -40,14 +40,14 @@ static size_t size_of(const struct array *array)
 #define QUEUE_PARAMETER() , const int32_t *queue
 #define QUEUE_ARGUMENT() , *queue
 
-#define PROCEDURE SHIM_SUBROUTINE
-#define PREDICATE(name, parameters, call) SHIM_FUNCTION(int32_t, name, parameters, (call) != 0)
+#define PROCEDURE FJOMP_SUBROUTINE
+#define PREDICATE(name, parameters, call) FJOMP_FUNCTION(int32_t, name, parameters, (call) != 0)
 #define DATA(name) DATA_FORMS(PROCEDURE, name, NOTHING, NOTHING)
 #define DATA_AND_ASYNC(name)                                                                       \
     DATA(name) DATA_FORMS(PROCEDURE, name##_async, QUEUE_PARAMETER, QUEUE_ARGUMENT)
 
-#define GETS(name) SHIM_FUNCTION(int32_t, name##_h, (void), name())
-#define LOOKS_UP(name) SHIM_FUNCTION(int32_t, name##_h, (const int32_t *key), name(*key))
+#define GETS(name) FJOMP_FUNCTION(int32_t, name##_h, (void), name())
+#define LOOKS_UP(name) FJOMP_FUNCTION(int32_t, name##_h, (const int32_t *key), name(*key))
 #define TAKES_ONE(name) PROCEDURE(name##_h, (const int32_t *value), name(*value))
 #define TAKES_TWO(name) PROCEDURE(name##_h, (const int32_t *a, const int32_t *b), name(*a, *b))
 
@@ -81,8 +81,8 @@ TAKES_TWO(acc_set_device_num)
 TAKES_TWO(acc_wait_async)
 
 PROCEDURE(acc_wait_all_h, (void), acc_wait_all())
-SHIM_FUNCTION(size_t, acc_get_property_h, (int number, int type, int property),
+FJOMP_FUNCTION(size_t, acc_get_property_h, (int number, int type, int property),
               acc_get_property(number, type, property))
 PROCEDURE(acc_get_property_string_h, (int number, int type, int property, char *text, size_t room),
-          shim_assign_string(text, room, acc_get_property_string(number, type, property)))
+          fjomp_assign_string(text, room, acc_get_property_string(number, type, property)))
 /* clang-format on */

@@ -1,7 +1,7 @@
 /* The procedures of gfortran's omp_lib, apart from locks. A name in _8 takes 64-bit integers. */
 #include "gomp_shim/abi.h"
 #include "gomp_shim/fortran/binding.h"
-#include "libfj/fail.h"
+#include "libfj/base/fail.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -12,20 +12,20 @@ static int narrow(int64_t value)
 }
 
 /* The shapes that most routines have. A logical result must be exactly 0 or 1. */
-#define GETS(type, name) SHIM_FUNCTION(type, name, (void), name())
+#define GETS(type, name) FJOMP_FUNCTION(type, name, (void), name())
 #define INTEGER(name) GETS(int32_t, name)
-#define LOGICAL(name) SHIM_FUNCTION(int32_t, name, (void), name() != 0)
-#define SETS(name)                                              \
-    SHIM_SUBROUTINE(name, (const int32_t *value), name(*value)) \
-    SHIM_SUBROUTINE(name##_8, (const int64_t *value), name(narrow(*value)))
-#define LOOKS_UP(name)                                             \
-    SHIM_FUNCTION(int32_t, name, (const int32_t *key), name(*key)) \
-    SHIM_FUNCTION(int32_t, name##_8, (const int64_t *key), name(narrow(*key)))
+#define LOGICAL(name) FJOMP_FUNCTION(int32_t, name, (void), name() != 0)
+#define SETS(name)                                               \
+    FJOMP_SUBROUTINE(name, (const int32_t *value), name(*value)) \
+    FJOMP_SUBROUTINE(name##_8, (const int64_t *value), name(narrow(*value)))
+#define LOOKS_UP(name)                                              \
+    FJOMP_FUNCTION(int32_t, name, (const int32_t *key), name(*key)) \
+    FJOMP_FUNCTION(int32_t, name##_8, (const int64_t *key), name(narrow(*key)))
 
 /* A function that returns a pointer to a string does so through two leading parameters. */
-#define STRING(name, call, ...)                                               \
-    SHIM_SUBROUTINE(name, (const char **result, size_t *length, __VA_ARGS__), \
-                    return_string(result, length, call))
+#define STRING(name, call, ...)                                                \
+    FJOMP_SUBROUTINE(name, (const char **result, size_t *length, __VA_ARGS__), \
+                     return_string(result, length, call))
 
 static void return_string(const char **result, size_t *length, const char *text)
 {
@@ -114,35 +114,35 @@ LOOKS_UP(omp_get_ancestor_thread_num)
 LOOKS_UP(omp_get_place_num_procs)
 LOOKS_UP(omp_get_team_size)
 
-SHIM_SUBROUTINE(omp_set_schedule, (const uint32_t *kind, const int32_t *chunk),
+FJOMP_SUBROUTINE(omp_set_schedule, (const uint32_t *kind, const int32_t *chunk),
                 omp_set_schedule(*kind, *chunk))
-SHIM_SUBROUTINE(omp_set_schedule_8, (const uint32_t *kind, const int64_t *chunk),
+FJOMP_SUBROUTINE(omp_set_schedule_8, (const uint32_t *kind, const int64_t *chunk),
                 omp_set_schedule(*kind, narrow(*chunk)))
-SHIM_SUBROUTINE(omp_get_schedule, (int32_t *kind, int32_t *chunk), *chunk = get_schedule(kind))
-SHIM_SUBROUTINE(omp_get_schedule_8, (int32_t *kind, int64_t *chunk), *chunk = get_schedule(kind))
+FJOMP_SUBROUTINE(omp_get_schedule, (int32_t *kind, int32_t *chunk), *chunk = get_schedule(kind))
+FJOMP_SUBROUTINE(omp_get_schedule_8, (int32_t *kind, int64_t *chunk), *chunk = get_schedule(kind))
 
-SHIM_SUBROUTINE(omp_get_place_proc_ids, (const int32_t *place, int32_t *ids),
+FJOMP_SUBROUTINE(omp_get_place_proc_ids, (const int32_t *place, int32_t *ids),
                 omp_get_place_proc_ids(*place, ids))
-SHIM_SUBROUTINE(omp_get_place_proc_ids_8, (const int64_t *place, int64_t *ids),
+FJOMP_SUBROUTINE(omp_get_place_proc_ids_8, (const int64_t *place, int64_t *ids),
                 get_place_proc_ids_8(narrow(*place), ids))
-SHIM_SUBROUTINE(omp_get_partition_place_nums, (int32_t *places),
+FJOMP_SUBROUTINE(omp_get_partition_place_nums, (int32_t *places),
                 omp_get_partition_place_nums(places))
-SHIM_SUBROUTINE(omp_get_partition_place_nums_8, (int64_t *places),
+FJOMP_SUBROUTINE(omp_get_partition_place_nums_8, (int64_t *places),
                 get_partition_place_nums_8(places))
 
-SHIM_SUBROUTINE(omp_fulfill_event, (uintptr_t event), omp_fulfill_event(event))
-SHIM_FUNCTION(int32_t, omp_pause_resource, (const int32_t *kind, const int32_t *device),
+FJOMP_SUBROUTINE(omp_fulfill_event, (uintptr_t event), omp_fulfill_event(event))
+FJOMP_FUNCTION(int32_t, omp_pause_resource, (const int32_t *kind, const int32_t *device),
               omp_pause_resource(*kind, *device))
-SHIM_FUNCTION(int32_t, omp_pause_resource_all, (const int32_t *kind), omp_pause_resource_all(*kind))
+FJOMP_FUNCTION(int32_t, omp_pause_resource_all, (const int32_t *kind), omp_pause_resource_all(*kind))
 
-SHIM_FUNCTION(uintptr_t, omp_init_allocator,
+FJOMP_FUNCTION(uintptr_t, omp_init_allocator,
               (const uintptr_t *space, const int32_t *count, const omp_alloctrait_t *traits),
               omp_init_allocator(*space, *count, traits))
-SHIM_FUNCTION(uintptr_t, omp_init_allocator_8,
+FJOMP_FUNCTION(uintptr_t, omp_init_allocator_8,
               (const uintptr_t *space, const int64_t *count, const omp_alloctrait_t *traits),
               omp_init_allocator(*space, narrow(*count), traits))
-SHIM_SUBROUTINE(omp_destroy_allocator, (const uintptr_t *handle), omp_destroy_allocator(*handle))
-SHIM_SUBROUTINE(omp_set_default_allocator, (const uintptr_t *handle),
+FJOMP_SUBROUTINE(omp_destroy_allocator, (const uintptr_t *handle), omp_destroy_allocator(*handle))
+FJOMP_SUBROUTINE(omp_set_default_allocator, (const uintptr_t *handle),
                 omp_set_default_allocator(*handle))
 
 STRING(omp_get_uid_from_device, omp_get_uid_from_device(device), int32_t device)
@@ -192,7 +192,7 @@ FJ_EXPORT int32_t omp_get_affinity_format_(char *result, size_t room)
 {
     C_STRING(text, NULL, room);
     size_t needed = omp_get_affinity_format(text, room + 1);
-    shim_assign_string(result, room, text);
+    fjomp_assign_string(result, room, text);
     return (int32_t)needed;
 }
 
@@ -202,6 +202,6 @@ FJ_EXPORT int32_t omp_capture_affinity_(char *result, const char *string, size_t
     C_STRING(format, string, length);
     C_STRING(text, NULL, room);
     size_t needed = omp_capture_affinity(text, room + 1, format);
-    shim_assign_string(result, room, text);
+    fjomp_assign_string(result, room, text);
     return (int32_t)needed;
 }

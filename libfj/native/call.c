@@ -2,7 +2,7 @@
 
 #include "libfj/native/fork.h"
 #include "libfj/native/staff.h"
-#include "libfj/steal.h"
+#include "libfj/sched/steal.h"
 
 enum { MOST_PASSED = 256 };
 

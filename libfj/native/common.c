@@ -1,5 +1,5 @@
 /* The common pool, and what becomes of pools in a child process. */
-#include "libfj/fail.h"
+#include "libfj/base/fail.h"
 #include "libfj/native/pool.h"
 
 #include <ctype.h>

@@ -12,11 +12,11 @@
  * DONE pairs with the runner's swap. */
 #include "libfj/native/fork.h"
 
-#include "libfj/backoff.h"
-#include "libfj/fail.h"
+#include "libfj/base/fail.h"
 #include "libfj/native/call.h"
 #include "libfj/native/staff.h"
-#include "libfj/surplus.h"
+#include "libfj/sched/surplus.h"
+#include "libfj/sync/backoff.h"
 
 #include <stdlib.h>
 
@@ -346,8 +346,8 @@ static void see_started(struct fj_worker *worker, const struct fj_abi_pending *p
 {
     for (struct fj_backoff backoff = {0}; !fj_load(&pending->has_started, relaxed);
          fj_backoff_unsignalled(&backoff))
-        for (unsigned i = fj_crew_size(worker->crew); i-- > 0;)
-            if (run_from(worker, fj_crew_worker(worker->crew, i), pending))
+        for (unsigned i = fj_arena_size(worker->arena); i-- > 0;)
+            if (run_from(worker, fj_arena_worker(worker->arena, i), pending))
                 return;
 }
 

@@ -7,7 +7,7 @@
  *
  * A continuation's entry is queued once, by the first of three: the earlier future's end, its own
  * cancellation, or its pool's. Until then the pool counts it, and so is still there. */
-#include "libfj/fail.h"
+#include "libfj/base/fail.h"
 #include "libfj/native/call.h"
 #include "libfj/native/staff.h"
 #include "libfj/native/submit.h"
@@ -29,7 +29,7 @@ struct fj_future {
     fj_lock lock;
     _Atomic enum stage stage;
     bool is_posted;
-    struct fj_bell done;
+    struct fj_eventcount done;
     struct fj_group *group;         /* while it runs */
     struct fj_future *later, *next; /* those that it holds, newest first; its link in such a list */
 
@@ -126,7 +126,7 @@ static void complete(struct fj_future *future, struct outcome outcome)
     }
     fj_swap(&future->stage, DONE, seq_cst);
     fj_lock_release(&future->lock);
-    fj_bell_ring(&future->done);
+    fj_eventcount_notify(&future->done);
     for (; oldest; oldest = next) {
         next = oldest->next;
         post(oldest, outcome);

@@ -1,6 +1,5 @@
 include_HEADERS += libfj/fj.h
 libfj_la_SOURCES += \
-	libfj/native/bell.c libfj/native/bell.h \
 	libfj/native/call.c libfj/native/call.h \
 	libfj/native/common.c \
 	libfj/native/fork.c libfj/native/fork.h \

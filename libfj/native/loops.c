@@ -2,7 +2,7 @@
  * so a reduction gives the same bits each time. range.c decides which chunks become tasks. */
 #include "libfj/native/call.h"
 #include "libfj/native/staff.h"
-#include "libfj/range.h"
+#include "libfj/sched/range.h"
 
 #include <stdlib.h>
 

@@ -11,13 +11,13 @@
  * All are seq_cst. So a submitter is refused, or else its task keeps the pool from draining. */
 #include "libfj/native/pool.h"
 
-#include "libfj/cpus.h"
-#include "libfj/crew.h"
-#include "libfj/fail.h"
+#include "libfj/base/fail.h"
+#include "libfj/base/sanitizer.h"
 #include "libfj/native/call.h"
 #include "libfj/native/staff.h"
 #include "libfj/native/submit.h"
-#include "libfj/sanitizer.h"
+#include "libfj/os/cpus.h"
+#include "libfj/sched/arena.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -41,7 +41,7 @@ struct fj_pool *fj_pool_new(const struct fj_pool_options *options)
     snprintf(pool->name, sizeof pool->name, "%s", own->name ? own->name : "fj");
     fj_sanitizer_look_back();
     pool->staff = fj_allocate_zeroed(own->threads + own->spare_threads, sizeof(void *));
-    pool->crew.on_theft = fj_seat_robbed;
+    pool->arena.on_theft = fj_seat_robbed;
     pool->generation = fj_generation;
     atomic_init(&pool->references, 1);
     return pool;
@@ -80,20 +80,20 @@ int fj_pool_create(fj_pool **pool, const struct fj_pool_options *options)
 bool fj_pool_is_quiescent(const struct fj_pool *pool)
 {
     uint64_t ended = 0, accepted = 0;
-    for (unsigned i = 0, size = fj_crew_size(&pool->crew); i < size; i++)
-        ended += fj_load(&fj_seat_at(&pool->crew, i)->ended, seq_cst);
+    for (unsigned i = 0, size = fj_arena_size(&pool->arena); i < size; i++)
+        ended += fj_load(&fj_seat_at(&pool->arena, i)->ended, seq_cst);
     fj_jitter();
-    for (unsigned i = 0, size = fj_crew_size(&pool->crew); i < size; i++)
-        accepted += fj_load(&fj_seat_at(&pool->crew, i)->accepted, seq_cst);
+    for (unsigned i = 0, size = fj_arena_size(&pool->arena); i < size; i++)
+        accepted += fj_load(&fj_seat_at(&pool->arena, i)->accepted, seq_cst);
     return ended == accepted;
 }
 
 static void notice_quiescence(struct fj_pool *pool)
 {
     bool shut_down = fj_load(&pool->state, seq_cst) & FJ_POOL_SHUT_DOWN;
-    if (!(shut_down || fj_bell_has_sleepers(&pool->quiet)) || !fj_pool_is_quiescent(pool))
+    if (!(shut_down || fj_eventcount_has_sleepers(&pool->quiet)) || !fj_pool_is_quiescent(pool))
         return;
-    fj_bell_ring(&pool->quiet);
+    fj_eventcount_notify(&pool->quiet);
     if (!shut_down || (atomic_fetch_or(&pool->state, FJ_POOL_DRAINED) & FJ_POOL_DRAINED))
         return;
     uint64_t dropped = fj_load(&pool->dropped, relaxed);
@@ -235,8 +235,8 @@ int fj_pool_get_stats(fj_pool *pool, struct fj_pool_stats *stats)
                                     .shut_down = state & FJ_POOL_SHUT_DOWN,
                                     .terminated = state & FJ_POOL_TERMINATED};
     int64_t queued = 0, submissions = 0;
-    for (unsigned i = 0; i < pool->crew.enrolled; i++) {
-        const struct fj_seat *seat = fj_seat_at(&pool->crew, i);
+    for (unsigned i = 0; i < pool->arena.enrolled; i++) {
+        const struct fj_seat *seat = fj_seat_at(&pool->arena, i);
         bool active = seat->role == FJ_STAFF && fj_load(&seat->calls, relaxed) > 0;
         stats->active += active;
         stats->running += active && !seat->is_replaced;

@@ -1,10 +1,10 @@
-/* A pool is a crew with threads of its own, and a count of the tasks that nobody waits for. */
+/* A pool is an arena with threads of its own, and a count of the tasks that nobody waits for. */
 #ifndef FJ_NATIVE_POOL_H
 #define FJ_NATIVE_POOL_H
 
-#include "libfj/machine/mask.h"
-#include "libfj/native/bell.h"
 #include "libfj/native/seat.h"
+#include "libfj/os/mask.h"
+#include "libfj/sync/eventcount.h"
 
 enum { FJ_MOST_THREADS = 16384, FJ_MOST_SPARES = 8192 };
 
@@ -19,26 +19,26 @@ enum {
 };
 
 struct fj_pool {
-    struct fj_crew crew;
+    struct fj_arena arena;
 
     /* Read for each task, and rarely written. */
     FJ_OWN_LINE _Atomic unsigned state;
     _Atomic unsigned wanted;           /* threads of this rank and above stand by */
     _Atomic unsigned cancelled_groups; /* that have not yet ended */
-    struct fj_bell quiet;              /* rings at quiescence and at termination */
+    struct fj_eventcount quiet;        /* rings at quiescence and at termination */
     struct fj_pool_options options;    /* with the defaults filled in */
     struct fj_cpu_set *mask;           /* for its threads, whichever thread starts them */
     char name[16];
     unsigned cpus, generation;
     bool is_common;
 
-    /* Guards the rest, and changes to the crew. */
+    /* Guards the rest, and changes to the arena. */
     FJ_OWN_LINE fj_lock lock;
     _Atomic unsigned blocked;
     unsigned started, live; /* threads */
     struct fj_seat **staff; /* by rank */
     struct fj_seat *vacant[FJ_ROLES];
-    struct fj_seat *newest; /* leak checkers do not trust the crew's pointers into a seat */
+    struct fj_seat *newest; /* leak checkers do not trust the arena's pointers into a seat */
     struct fj_future *held; /* continuations that it has accepted, but not yet queued */
     fj_error_handler *handler;
     void *handler_context;

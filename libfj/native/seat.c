@@ -1,8 +1,8 @@
 #include "libfj/native/seat.h"
 
-#include "libfj/crew.h"
-#include "libfj/fail.h"
+#include "libfj/base/fail.h"
 #include "libfj/native/call.h"
+#include "libfj/sched/arena.h"
 
 #include <stdlib.h>
 
@@ -20,13 +20,13 @@ _Static_assert(offsetof(struct fj_seat, worker) - offsetof(struct fj_seat, gate)
 
 struct fj_seat *fj_seat_take(struct fj_pool *pool, enum fj_role role)
 {
-    struct fj_crew *crew = &pool->crew;
+    struct fj_arena *arena = &pool->arena;
     struct fj_seat *seat = pool->vacant[role];
     if (seat) {
         pool->vacant[role] = seat->next;
         return seat;
     }
-    if (crew->enrolled == FJ_MAX_WORKERS)
+    if (arena->enrolled == FJ_MAX_WORKERS)
         fj_fatal("too many threads use pool %s at once", pool->name);
     seat = fj_allocate_lines(sizeof *seat);
     seat->gate.floor = FJ_GATE_CLOSED;
@@ -36,8 +36,8 @@ struct fj_seat *fj_seat_take(struct fj_pool *pool, enum fj_role role)
     seat->older = pool->newest;
     pool->newest = seat;
     seat->worker.is_outbox = role == FJ_OUTBOX;
-    fj_crew_enrol(crew, &seat->worker);
-    fj_crew_resize(crew, crew->enrolled, (unsigned)pool->options.threads > pool->cpus);
+    fj_arena_enrol(arena, &seat->worker);
+    fj_arena_resize(arena, arena->enrolled, (unsigned)pool->options.threads > pool->cpus);
     return seat;
 }
 
@@ -92,7 +92,7 @@ void fj_seat_occupy(struct fj_seat *seat)
         fj_worker_begin(worker, &seat->root, 0);
     worker->stack_allowance = thread->stack_allowance;
     worker->stack_floor = fj_os_stack_pointer() - thread->stack_allowance;
-    /* The size of the crew would count outboxes and spare threads. */
+    /* The size of the arena would count outboxes and spare threads. */
     worker->enough = ENOUGH_QUEUED;
     worker->mark = (int64_t)MARK_PER_THREAD * seat->pool->options.threads;
     if (seat->role == FJ_OUTBOX) {
@@ -156,16 +156,16 @@ void fj_seat_robbed(struct fj_worker *thief, struct fj_worker *victim)
 
 void fj_seats_alert(struct fj_pool *pool)
 {
-    for (unsigned i = fj_crew_size(&pool->crew); i-- > 0;) {
-        struct fj_seat *seat = fj_seat_at(&pool->crew, i);
+    for (unsigned i = fj_arena_size(&pool->arena); i-- > 0;) {
+        struct fj_seat *seat = fj_seat_at(&pool->arena, i);
         if (!seat->worker.is_outbox)
             close_gate(seat);
         if (!fj_load(&seat->invocation, seq_cst))
             continue;
         fj_lock_take(&pool->lock);
-        struct fj_bell *bell = fj_load(&seat->invocation, acquire);
+        struct fj_eventcount *bell = fj_load(&seat->invocation, acquire);
         if (bell)
-            fj_bell_ring(bell);
+            fj_eventcount_notify(bell);
         fj_lock_release(&pool->lock);
     }
 }
@@ -173,12 +173,12 @@ void fj_seats_alert(struct fj_pool *pool)
 void fj_seats_destroy(struct fj_pool *pool)
 {
     struct fj_seat *seats = NULL;
-    for (unsigned i = 0; i < pool->crew.enrolled; i++) {
-        struct fj_seat *seat = fj_seat_at(&pool->crew, i);
+    for (unsigned i = 0; i < pool->arena.enrolled; i++) {
+        struct fj_seat *seat = fj_seat_at(&pool->arena, i);
         seat->next = seats;
         seats = seat;
     }
-    fj_crew_destroy(&pool->crew);
+    fj_arena_destroy(&pool->arena);
     for (struct fj_seat *next; seats; seats = next) {
         next = seats->next;
         free(seats);

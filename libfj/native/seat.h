@@ -2,9 +2,9 @@
 #ifndef FJ_NATIVE_SEAT_H
 #define FJ_NATIVE_SEAT_H
 
-#include "libfj/sanitizer.h"
-#include "libfj/task.h"
-#include "libfj/thread.h"
+#include "libfj/base/sanitizer.h"
+#include "libfj/base/thread.h"
+#include "libfj/sched/task.h"
 
 #include "libfj/fj.h"
 
@@ -51,9 +51,10 @@ struct fj_seat {
     unsigned rank;    /* among the staff */
     bool is_replaced; /* by a spare thread; under the pool's lock */
     pthread_t thread;
-    struct fj_seat *older;                /* see fj_pool.newest */
-    uintptr_t help_floor;                 /* the owner's: see join_slowly */
-    _Atomic(struct fj_bell *) invocation; /* that it waits for; cleared under the pool's lock */
+    struct fj_seat *older; /* see fj_pool.newest */
+    uintptr_t help_floor;  /* the owner's: see join_slowly */
+    _Atomic(struct fj_eventcount *)
+        invocation; /* that it waits for; cleared under the pool's lock */
     struct fj_call base;
     struct fj_frame root;
 };
@@ -68,9 +69,9 @@ static inline struct fj_seat *fj_seat_of(struct fj_worker *worker)
     return (struct fj_seat *)((char *)worker - offsetof(struct fj_seat, worker));
 }
 
-static inline struct fj_seat *fj_seat_at(const struct fj_crew *crew, unsigned index)
+static inline struct fj_seat *fj_seat_at(const struct fj_arena *arena, unsigned index)
 {
-    return fj_seat_of(fj_crew_worker(crew, index));
+    return fj_seat_of(fj_arena_worker(arena, index));
 }
 
 static inline struct fj_seat *fj_seat_if_any(void)

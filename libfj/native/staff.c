@@ -6,12 +6,12 @@
  * and then looks for the bit. All four steps are seq_cst, so one of the two clears it again. */
 #include "libfj/native/staff.h"
 
-#include "libfj/fail.h"
+#include "libfj/base/fail.h"
 #include "libfj/native/call.h"
 #include "libfj/os/machine.h"
-#include "libfj/steal.h"
-#include "libfj/victim.h"
-#include "libfj/wait.h"
+#include "libfj/sched/steal.h"
+#include "libfj/sched/victim.h"
+#include "libfj/sched/wait.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -101,7 +101,7 @@ static void terminate_if_last(struct fj_pool *pool)
 {
     if (pool->live == 0 && (fj_load(&pool->state, relaxed) & FJ_POOL_DRAINED)) {
         atomic_fetch_or(&pool->state, FJ_POOL_TERMINATED);
-        fj_bell_ring(&pool->quiet);
+        fj_eventcount_notify(&pool->quiet);
     }
 }
 
@@ -246,13 +246,13 @@ int fj_blocking_end(void)
     return 0;
 }
 
-int fj_block_on(struct fj_bell *bell, bool (*done)(const void *), const void *subject,
+int fj_block_on(struct fj_eventcount *bell, bool (*done)(const void *), const void *subject,
                 double seconds)
 {
     bool blocks = fj_seat_if_any() && seconds > 0 && !done(subject);
     if (blocks)
         fj_blocking_begin();
-    int error = fj_bell_wait(bell, done, subject, seconds);
+    int error = fj_eventcount_wait(bell, done, subject, seconds);
     if (blocks)
         fj_blocking_end();
     return error;

@@ -26,8 +26,8 @@ static inline void fj_staff_beside(const struct fj_seat *seat)
         fj_staff_beside_guest(seat->pool);
 }
 
-/* fj_bell_wait, as a blocking stretch. */
-int fj_block_on(struct fj_bell *bell, bool (*done)(const void *), const void *subject,
+/* fj_eventcount_wait, as a blocking stretch. */
+int fj_block_on(struct fj_eventcount *bell, bool (*done)(const void *), const void *subject,
                 double seconds);
 
 /* Runs the tasks in SCOPE until DONE(SUBJECT, 0). */

@@ -1,6 +1,6 @@
 #include "libfj/os/machine.h"
 
-#include "libfj/fail.h"
+#include "libfj/base/fail.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #ifndef FJ_OS_MACHINE_H
 #define FJ_OS_MACHINE_H
 
-#include "libfj/base.h"
+#include "libfj/base/base.h"
 
 #define FJ_PATH_FORMAT __attribute__((format(printf, 1, 2)))
 

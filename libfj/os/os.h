@@ -1,8 +1,8 @@
 /* Threads, futexes and the clock. With machine.h, this is all that libfj asks of the system. */
-#ifndef FJ_OS_H
-#define FJ_OS_H
+#ifndef FJ_OS_OS_H
+#define FJ_OS_OS_H
 
-#include "libfj/base.h"
+#include "libfj/base/base.h"
 
 #include <pthread.h>
 

@@ -2,7 +2,7 @@
 #ifndef FJ_OS_REPORTS_H
 #define FJ_OS_REPORTS_H
 
-#include "libfj/base.h"
+#include "libfj/base/base.h"
 
 #include <stdio.h>
 

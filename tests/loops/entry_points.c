@@ -10,7 +10,7 @@ enum shape { STATIC = omp_sched_static, DYNAMIC = omp_sched_dynamic, GUIDED = om
 
 /* `long` loops keep their bits in the unsigned fields. */
 struct loop {
-    shim_ull start, step, count, chunk;
+    fjomp_ull start, step, count, chunk;
     enum shape shape;
     bool ordered;
     int runs[MOST], turn;
@@ -22,25 +22,25 @@ static bool is_up(const struct loop *loop)
 }
 
 /* Just past the last iteration, which need not be a whole step. */
-static shim_ull end_of(const struct loop *loop)
+static fjomp_ull end_of(const struct loop *loop)
 {
     if (!loop->count)
         return loop->start;
     return loop->start + (loop->count - 1) * loop->step + (is_up(loop) ? 1 : -1);
 }
 
-static shim_ull index_of(const struct loop *loop, shim_ull value)
+static fjomp_ull index_of(const struct loop *loop, fjomp_ull value)
 {
-    shim_ull distance = is_up(loop) ? value - loop->start : loop->start - value;
-    shim_ull stride = is_up(loop) ? loop->step : -loop->step;
+    fjomp_ull distance = is_up(loop) ? value - loop->start : loop->start - value;
+    fjomp_ull stride = is_up(loop) ? loop->step : -loop->step;
     // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no step is zero
     return distance / stride + (distance % stride != 0);
 }
 
-static void check_shape(const struct loop *loop, shim_ull first, shim_ull size)
+static void check_shape(const struct loop *loop, fjomp_ull first, fjomp_ull size)
 {
-    shim_ull threads = omp_get_num_threads(), me = omp_get_thread_num();
-    shim_ull left = loop->count - first, want = loop->chunk;
+    fjomp_ull threads = omp_get_num_threads(), me = omp_get_thread_num();
+    fjomp_ull left = loop->count - first, want = loop->chunk;
     if (threads == 1)
         return; /* it may take everything at once */
     if (loop->shape == GUIDED && (left + threads - 1) / threads > want)
@@ -48,7 +48,7 @@ static void check_shape(const struct loop *loop, shim_ull first, shim_ull size)
     if (loop->shape == STATIC && loop->chunk)
         CHECK_EQ(first / loop->chunk % threads, me);
     if (loop->shape == STATIC && !loop->chunk) {
-        shim_ull share = loop->count / threads, extra = loop->count % threads;
+        fjomp_ull share = loop->count / threads, extra = loop->count % threads;
         CHECK_EQ(first, me * share + (me < extra ? me : extra));
         want = share + (me < extra);
     }
@@ -60,13 +60,13 @@ static void check_shape(const struct loop *loop, shim_ull first, shim_ull size)
         CHECK_EQ(size, want < left ? want : left);
 }
 
-static void run_chunk(struct loop *loop, shim_ull from, shim_ull to)
+static void run_chunk(struct loop *loop, fjomp_ull from, fjomp_ull to)
 {
-    shim_ull first = index_of(loop, from), end = index_of(loop, to);
+    fjomp_ull first = index_of(loop, from), end = index_of(loop, to);
     if (!CHECK(first < end && end <= loop->count && from == loop->start + first * loop->step))
         return;
     check_shape(loop, first, end - first);
-    for (shim_ull i = first; i < end; i++) {
+    for (fjomp_ull i = first; i < end; i++) {
         BUMP(loop->runs[i]);
         if (loop->ordered) {
             GOMP_ordered_start();
@@ -85,17 +85,17 @@ static void run_chunk(struct loop *loop, shim_ull from, shim_ull to)
 #define CHUNKED RANGE, loop->chunk
 
 /* Defines kind_long and kind_ull, which a whole team calls. */
-#define WORKSHARE(kind, arguments)                                                        \
-    static void kind##_long(struct loop *loop)                                            \
-    {                                                                                     \
-        DRAIN(long, GOMP_loop_##kind##_start(arguments, &from, &to), kind##_next);        \
-        GOMP_loop_end();                                                                  \
-    }                                                                                     \
-    static void kind##_ull(struct loop *loop)                                             \
-    {                                                                                     \
-        DRAIN(shim_ull, GOMP_loop_ull_##kind##_start(is_up(loop), arguments, &from, &to), \
-              ull_##kind##_next);                                                         \
-        omp_get_level() ? (void)CHECK(!GOMP_loop_end_cancel()) : GOMP_loop_end();         \
+#define WORKSHARE(kind, arguments)                                                         \
+    static void kind##_long(struct loop *loop)                                             \
+    {                                                                                      \
+        DRAIN(long, GOMP_loop_##kind##_start(arguments, &from, &to), kind##_next);         \
+        GOMP_loop_end();                                                                   \
+    }                                                                                      \
+    static void kind##_ull(struct loop *loop)                                              \
+    {                                                                                      \
+        DRAIN(fjomp_ull, GOMP_loop_ull_##kind##_start(is_up(loop), arguments, &from, &to), \
+              ull_##kind##_next);                                                          \
+        omp_get_level() ? (void)CHECK(!GOMP_loop_end_cancel()) : GOMP_loop_end();          \
     }
 
 /* Defines kind_combined, which starts a team. */
@@ -140,7 +140,7 @@ WORKSHARE(maybe_nonmonotonic_runtime, RANGE) COMBINED(maybe_nonmonotonic_runtime
 
 static void general_ull(struct loop *loop)
 {
-    DRAIN(shim_ull,
+    DRAIN(fjomp_ull,
           GOMP_loop_ull_start(is_up(loop), RANGE, loop->shape, loop->chunk, &from, &to, NULL, NULL),
           ull_runtime_next);
     GOMP_loop_end();
@@ -155,7 +155,7 @@ static void ordered_general_long(struct loop *loop)
 
 static void ordered_general_ull(struct loop *loop)
 {
-    DRAIN(shim_ull,
+    DRAIN(fjomp_ull,
           GOMP_loop_ull_ordered_start(is_up(loop), RANGE, loop->shape, loop->chunk, &from, &to,
                                       NULL, NULL),
           ull_ordered_runtime_next);
@@ -202,8 +202,8 @@ static struct loop random_loop(uint64_t *seed, const struct family *family)
         loop.chunk = 0;
 
     /* It ends near the middle of its type's range, or as near the edge as it can. */
-    shim_ull lowest = strstr(family->name, "_ull") ? 0 : (shim_ull)LONG_MIN;
-    shim_ull finish =
+    fjomp_ull lowest = strstr(family->name, "_ull") ? 0 : (fjomp_ull)LONG_MIN;
+    fjomp_ull finish =
         random_below(seed, 2) ? lowest + LONG_MAX + 20 * loop.step : lowest - is_up(&loop);
     loop.start = finish - (loop.count + 1) * loop.step;
     return loop;
@@ -219,7 +219,7 @@ static void check_family(const struct family *family, uint64_t seed, bool in_tea
 #pragma omp parallel
         family->run(&loop);
     }
-    for (shim_ull i = 0; i < loop.count; i++)
+    for (fjomp_ull i = 0; i < loop.count; i++)
         if (!CHECK_EQ(loop.runs[i], 1)) {
             printf("# %s from %#llx by %ld, %llu times, schedule %d,%llu\n", family->name,
                    loop.start, (long)loop.step, loop.count, loop.shape, loop.chunk);

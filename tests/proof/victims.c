@@ -1,8 +1,8 @@
 /* A thief's choice of victim, on made-up machines. */
-// test-sources: libfj/victim.c
+// test-sources: libfj/sched/victim.c
 // test-ways: linked
-#include "libfj/cpus.h"
-#include "libfj/victim.h"
+#include "libfj/os/cpus.h"
+#include "libfj/sched/victim.h"
 #include "tests/harness/helpers.h"
 
 enum { MOST_WORKERS = 256, CHOICES = 400000 };
@@ -20,15 +20,15 @@ struct machine {
 };
 
 /* One worker on each CPU. */
-static void form_crew(struct machine machine)
+static void form_arena(struct machine machine)
 {
-    static struct fj_crew crew;
-    free(crew.roster);
-    crew.roster = calloc(1, sizeof(struct fj_roster) + machine.cpus * sizeof(struct fj_worker *));
-    crew.size = machine.cpus;
+    static struct fj_arena arena;
+    free(arena.roster);
+    arena.roster = calloc(1, sizeof(struct fj_roster) + machine.cpus * sizeof(struct fj_worker *));
+    arena.size = machine.cpus;
     for (int i = 0; i < machine.cpus; i++) {
-        workers[i] = (struct fj_worker){.index = i, .crew = &crew, .thief.dice = i + 1};
-        crew.roster->worker[i] = &workers[i];
+        workers[i] = (struct fj_worker){.index = i, .arena = &arena, .thief.dice = i + 1};
+        arena.roster->worker[i] = &workers[i];
         here = (struct fj_locality){i - i % machine.per_cache, i / machine.per_node};
         fj_worker_locate(&workers[i]);
     }
@@ -43,7 +43,7 @@ static struct shares choose_often(struct machine machine, int thief)
 {
     int chosen[MOST_WORKERS] = {0}, others = machine.cpus - 1;
     struct shares shares = {.least = others};
-    form_crew(machine);
+    form_arena(machine);
     for (int i = 0; i < CHOICES; i++)
         chosen[fj_choose_victim(&workers[thief])->index]++;
     CHECK_EQ(chosen[thief], 0);
@@ -92,7 +92,7 @@ TEST(chooses_evenly_on_a_uniform_machine)
 TEST(returns_once_to_a_victim_that_had_work)
 {
     int returns = 0;
-    form_crew((struct machine){64, 8, 32});
+    form_arena((struct machine){64, 8, 32});
     fj_remember_victim(&workers[0], &workers[63]);
     CHECK_EQ(fj_choose_victim(&workers[0])->index, 63);
     for (int i = 0; i < 100; i++)
@@ -100,10 +100,10 @@ TEST(returns_once_to_a_victim_that_had_work)
     CHECK(returns < 10);
 }
 
-TEST(forgets_a_victim_that_has_left_the_crew)
+TEST(forgets_a_victim_that_has_left_the_arena)
 {
-    form_crew((struct machine){64, 8, 32});
+    form_arena((struct machine){64, 8, 32});
     fj_remember_victim(&workers[0], &workers[63]);
-    workers[0].crew->size = 63;
+    workers[0].arena->size = 63;
     CHECK(fj_choose_victim(&workers[0])->index < 63);
 }

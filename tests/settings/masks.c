@@ -1,9 +1,9 @@
 /* Affinity masks, against a kernel that the test plays. */
 // clang-format off
-// test-sources: libfj/machine/mask.c libfj/machine/cpus.c libfj/machine/cpu_set.c libfj/machine/cgroup.c libfj/machine/topology.c libfj/fail.c
+// test-sources: libfj/os/mask.c libfj/os/cpus.c libfj/os/cpu_set.c libfj/os/cgroup.c libfj/os/topology.c libfj/base/fail.c
 // clang-format on
 // test-ways: linked
-#include "libfj/cpus.h"
+#include "libfj/os/cpus.h"
 #include "libfj/os/machine.h"
 #include "tests/harness/tap.h"
 

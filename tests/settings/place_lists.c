@@ -1,10 +1,10 @@
 /* Place lists on machines larger than this one. */
 // clang-format off
-// test-sources: libfj/machine/topology.c libfj/machine/cpu_set.c libfj/os/machine.c libfj/fail.c gomp_shim/settings/place_syntax.c gomp_shim/settings/scan.c
+// test-sources: libfj/os/topology.c libfj/os/cpu_set.c libfj/os/machine.c libfj/base/fail.c omp/settings/place_syntax.c omp/settings/scan.c
 // clang-format on
 // test-ways: linked
-#include "gomp_shim/settings/place_syntax.h"
-#include "libfj/machine/topology.h"
+#include "libfj/os/topology.h"
+#include "omp/settings/place_syntax.h"
 #include "tests/settings/fixture.h"
 
 #define CPU "/sys/devices/system/cpu/cpu%d"
@@ -32,9 +32,9 @@ static void build_machine(void)
     put("0-3,8-11", NODE "/node4/cpulist");
 }
 
-static void expect_parsed(struct shim_parsed_places parsed, const char *want, const char *fault)
+static void expect_parsed(struct fjomp_parsed_places parsed, const char *want, const char *fault)
 {
-    char *got = shim_places_text(&parsed.places);
+    char *got = fjomp_places_text(&parsed.places);
     CHECK_HAS(got, want);
     CHECK_EQ(strlen(got), strlen(want));
     if (CHECK_EQ(!parsed.fault, !fault) && fault)
@@ -46,7 +46,7 @@ static void expect_parsed(struct shim_parsed_places parsed, const char *want, co
 static void expect_fault(const char *cpus, const char *text, const char *want, const char *fault)
 {
     struct fj_cpu_set *mask = fj_cpu_set_from_list(strdup(cpus), 20000);
-    expect_parsed(shim_parse_places(text, mask, root), want, fault);
+    expect_parsed(fjomp_parse_places(text, mask, root), want, fault);
     free(mask);
 }
 
@@ -117,7 +117,7 @@ TEST(lists_are_cut_to_the_mask)
 TEST(cpu_affinity_lists_single_processors)
 {
     struct fj_cpu_set *mask = fj_cpu_set_from_list(strdup("0-3"), 64);
-    expect_parsed(shim_parse_cpu_affinity("0 3,1-2 4-10:3 0x20 63-900", mask),
+    expect_parsed(fjomp_parse_cpu_affinity("0 3,1-2 4-10:3 0x20 63-900", mask),
                   "{0},{3},{1},{2},{4},{7},{10},{32},{63}", NULL);
     free(mask);
 }

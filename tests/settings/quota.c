@@ -1,7 +1,7 @@
 /* The CPU quota, on the layouts that container runtimes and systemd make. */
-// test-sources: libfj/machine/cgroup.c libfj/os/machine.c libfj/fail.c
+// test-sources: libfj/os/cgroup.c libfj/os/machine.c libfj/base/fail.c
 // test-ways: linked
-#include "libfj/machine/cgroup.h"
+#include "libfj/os/cgroup.h"
 #include "tests/settings/fixture.h"
 
 #define TOP "/sys/fs/cgroup"

@@ -1,4 +1,4 @@
-/* libfj/barrier.c, with the counting of descendants in frame.h and frame.c. Three workers pass two
+/* libfj/sched/barrier.c, with the counting of descendants in frame.h and frame.c. Three workers pass two
  * barriers on a tree of radix 2. Before the first, one of them queues two tasks, of which one queues
  * a third and ends without waiting for it. Before the second, another queues one more. Any waiter
  * may take any task of its phase. Sleeping is left to sleep.pml.

@@ -1,4 +1,4 @@
-/* libfj/deque.h and deque.c, with the two kinds of thief in steal.c. The owner pushes and pops in
+/* libfj/sched/deque.h and deque.c, with the two kinds of thief in steal.c. The owner pushes and pops in
  * any order, and its stores to `bottom` pass through a store buffer.
  *
  * Claim: every task is taken exactly once.

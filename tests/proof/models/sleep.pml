@@ -1,4 +1,4 @@
-/* libfj/sleep.c, sleep.h, and the waiter in wait.c. A producer queues two tasks and spins until
+/* libfj/sched/sleep.c, sleep.h, and the waiter in wait.c. A producer queues two tasks and spins until
  * others have run them. At some point it ends the first worker's wait through a topic, and at last
  * the second worker's directly. Each of its changes passes through a store buffer.
  *

@@ -1,6 +1,6 @@
 #include "tests/proof/scaling/lines.h"
 
-#include "libfj/base.h"
+#include "libfj/base/base.h"
 
 #include <sched.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 /* Whatever /proc and /sys hold, there is a usable quota, and each processor is in one unit.
  * The input is the text of each file that is read, in turn, with | between them. Empty is missing.
  */
-#include "libfj/machine/cgroup.h"
-#include "libfj/machine/topology.h"
+#include "libfj/os/cgroup.h"
 #include "libfj/os/machine.h"
+#include "libfj/os/topology.h"
 #include "tests/settings/fuzz/fuzz.h"
 
 static char *files;

@@ -1,18 +1,18 @@
 /* A place list stays inside the mask, and its printed form means the same list. */
-#include "gomp_shim/settings/place_syntax.h"
+#include "omp/settings/place_syntax.h"
 #include "tests/settings/fuzz/fuzz.h"
 
 static void fuzz_text(char *text)
 {
     struct fj_cpu_set *mask = fj_cpu_set_from_list(strdup("0-5,7,60-70,127"), 128);
-    struct shim_parsed_places parsed = shim_parse_cpu_affinity(text, mask);
+    struct fjomp_parsed_places parsed = fjomp_parse_cpu_affinity(text, mask);
     assert(!parsed.fault == (parsed.places.count > 0));
     fj_cpu_sets_truncate(&parsed.places, 0);
 
-    parsed = shim_parse_places(text, mask, "/dev/null");
+    parsed = fjomp_parse_places(text, mask, "/dev/null");
     assert(parsed.fault || parsed.places.count);
-    char *printed = shim_places_text(&parsed.places);
-    struct fj_cpu_sets again = shim_parse_places(printed, mask, "/dev/null").places;
+    char *printed = fjomp_places_text(&parsed.places);
+    struct fj_cpu_sets again = fjomp_parse_places(printed, mask, "/dev/null").places;
     assert(again.count == parsed.places.count);
     for (unsigned i = 0; i < again.count; i++)
         assert(fj_cpu_set_equal(again.items[i], parsed.places.items[i]));

@@ -1,8 +1,0 @@
-/* affinity-format-var, which the whole process shares. */
-#ifndef SHIM_AFFINITY_H
-#define SHIM_AFFINITY_H
-
-/* The format that the program set, or else FROM_ENVIRONMENT, or else the default. Free it. */
-char *shim_copy_affinity_format(const char *from_environment);
-
-#endif

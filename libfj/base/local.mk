@@ -1,0 +1,11 @@
+libfj_la_SOURCES += \
+	libfj/base/base.h \
+	libfj/base/check.c libfj/base/check.h \
+	libfj/base/fail.c libfj/base/fail.h \
+	libfj/base/sanitizer.c libfj/base/sanitizer.h \
+	libfj/base/thread.c libfj/base/thread.h \
+	libfj/base/watch.h
+
+# See libfj/base/sanitizer.c.
+libfj_la_LDFLAGS += -Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=free \
+	-Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray,--wrap=posix_memalign

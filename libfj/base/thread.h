@@ -1,0 +1,36 @@
+/* What libfj knows about an OS thread, and what happens to that at thread exit and fork(). */
+#ifndef FJ_THREAD_H
+#define FJ_THREAD_H
+
+#include "libfj/base/base.h"
+
+/* A thread works for two faces of the library, and may be a worker for each at once. */
+enum fj_face { FJ_POOLS, FJ_TEAMS, FJ_FACES };
+
+struct fj_thread {
+    struct fj_worker *worker[FJ_FACES]; /* the innermost one, or NULL */
+    void (*at_exit[FJ_FACES])(void);    /* releases what that face keeps for the thread */
+    size_t stack_allowance;             /* how far tasks that run at once may nest, in bytes */
+    unsigned cpu_share;                 /* for a pool's thread, the CPUs it may fill; else 0 */
+    unsigned spin_ns;                   /* see backoff.c */
+    bool shares_cpu;
+    bool is_bound; /* by this library, to fewer CPUs than the process has */
+    uint64_t shun_yields_until, moved_at, regained_cpu_at;
+    struct fj_watcher *watcher; /* see watch.h; usually NULL */
+    struct fj_seat *outboxes;   /* one for each pool that it has submitted to */
+};
+
+/* The library's only thread-local variable. It is never NULL: until fj_thread_attach(), it points
+ * to a read-only record with no workers. */
+extern FJ_EXPORT __thread struct fj_thread *fj_self __attribute__((tls_model("initial-exec")));
+
+/* The calling thread's own record, which lasts until the thread exits. */
+struct fj_thread *fj_thread_attach(void);
+
+/* The same in two steps, for a thread's creator and then the thread. A thread's first call of
+ * malloc or free reserves 64 MB of addresses, which a program under `ulimit -v` may need. A
+ * STACK_SIZE of 0 means the default. */
+struct fj_thread *fj_thread_new(size_t stack_size);
+void fj_thread_adopt(struct fj_thread *thread);
+
+#endif

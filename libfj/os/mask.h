@@ -1,0 +1,13 @@
+/* Affinity masks. The caller frees each. */
+#ifndef FJ_OS_MASK_H
+#define FJ_OS_MASK_H
+
+#include "libfj/os/cpu_set.h"
+
+/* The calling thread's. Where the kernel will not say, as many processors as are online. */
+struct fj_cpu_set *fj_mask_now(void);
+
+/* The loading thread's, before any other library's constructor could change it; or NULL. */
+struct fj_cpu_set *fj_mask_at_load(void);
+
+#endif

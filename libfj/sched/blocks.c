@@ -1,0 +1,109 @@
+/* Blocks come home through `returned`, a stack of magazines. Any worker pushes a parcel with a
+ * release CAS, and the home worker takes the whole stack with an acquire swap. Nobody pops a single
+ * item, so there is no ABA problem. */
+#include "libfj/sched/blocks.h"
+
+#include "libfj/base/check.h"
+#include "libfj/base/fail.h"
+#include "libfj/os/os.h"
+
+#include <stdlib.h>
+
+enum {
+    FIRST_SLAB = 8 << 10,
+    LARGEST_SLAB = 256 << 10,
+    PARCEL_BLOCKS = 16 * (FJ_MAGAZINE_BLOCKS + 1)
+};
+
+struct fj_slab {
+    FJ_OWN_LINE struct fj_slab *next;
+    size_t size;
+};
+
+_Static_assert(sizeof(struct fj_magazine) == FJ_SMALLEST_BLOCK, "any block can be a magazine");
+
+static void *carve(struct fj_blocks *own, unsigned kind)
+{
+    size_t size = (size_t)FJ_SMALLEST_BLOCK << (kind == FJ_NODE_CLASS ? 0 : kind);
+    if ((size_t)(own->unused_end - own->unused) < size) {
+        size_t slab_size = own->slabs ? FJ_MIN(2 * own->slabs->size, LARGEST_SLAB) : FIRST_SLAB;
+        struct fj_slab *slab = fj_allocate_aligned(FJ_APART, slab_size);
+        *slab = (struct fj_slab){own->slabs, slab_size};
+        own->slabs = slab;
+        own->unused = (char *)(slab + 1);
+        own->unused_end = (char *)slab + slab_size;
+    }
+    struct fj_magazine *block = (void *)own->unused;
+    own->unused += size;
+    block->kept[0] = block->kept[1] = 0;
+    return block;
+}
+
+/* On starting to use MAGAZINE. What it lists was prefetched one call ago, and its successor two. */
+static void prefetch_after(const struct fj_magazine *magazine)
+{
+    const struct fj_magazine *next = magazine->next;
+    if (!next)
+        return;
+    for (size_t i = next->count; i-- > 0;)
+        fj_os_prefetch_for_writing(next->blocks[i]);
+    if (next->next) {
+        fj_os_prefetch_for_writing(next->next);
+        fj_os_prefetch_for_writing(&next->next->blocks[FJ_MAGAZINE_BLOCKS - 1]);
+    }
+}
+
+void *fj_block_take_slowly(struct fj_blocks *own, unsigned kind, size_t size)
+{
+    if (kind == FJ_HEAP_CLASS)
+        return fj_allocate_aligned(FJ_APART, size);
+    struct fj_magazine *magazine = own->free[kind];
+    if (!magazine) {
+        if (!fj_load(&own->returned[kind], relaxed))
+            return carve(own, kind);
+        magazine = own->free[kind] = fj_swap(&own->returned[kind], NULL, acquire);
+        prefetch_after(magazine);
+        if (magazine->count > 0)
+            return magazine->blocks[--magazine->count];
+    }
+    own->free[kind] = magazine->next;
+    if (magazine->next)
+        prefetch_after(magazine->next);
+    return magazine;
+}
+
+static void post(struct fj_parcel *parcel, unsigned kind)
+{
+    _Atomic(struct fj_magazine *) *stack = &parcel->home->returned[kind];
+    parcel->last->next = fj_load(stack, relaxed);
+    fj_jitter();
+    while (!fj_cas(stack, &parcel->last->next, parcel->first, release, relaxed))
+        fj_os_relax();
+    *parcel = (struct fj_parcel){0};
+}
+
+void fj_block_send_home(struct fj_blocks *own, struct fj_blocks *home, unsigned kind, void *block)
+{
+    if (kind == FJ_HEAP_CLASS) {
+        free(block);
+        return;
+    }
+    struct fj_parcel *parcel = &own->outgoing[kind];
+    if (parcel->home != home) {
+        if (parcel->home)
+            post(parcel, kind);
+        parcel->home = home;
+        parcel->last = block;
+    }
+    fj_magazine_add(&parcel->first, block);
+    if (++parcel->count == PARCEL_BLOCKS)
+        post(parcel, kind);
+}
+
+void fj_blocks_destroy(struct fj_blocks *own)
+{
+    for (struct fj_slab *slab = own->slabs, *next; slab; slab = next) {
+        next = slab->next;
+        free(slab);
+    }
+}

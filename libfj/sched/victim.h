@@ -1,0 +1,25 @@
+/* Whom a thief tries next. */
+#ifndef FJ_SCHED_VICTIM_H
+#define FJ_SCHED_VICTIM_H
+
+#include "libfj/base/watch.h"
+#include "libfj/sched/worker.h"
+
+/* Another worker of the arena, which has at least two: the last victim that had a task, or else a
+ * random one, with a bias towards those that share a cache or a NUMA node with the thief. */
+struct fj_worker *fj_choose_victim(struct fj_worker *thief);
+
+static inline void fj_remember_victim(struct fj_worker *thief, struct fj_worker *victim)
+{
+    thief->thief.last_victim = victim == thief ? 0 : victim->index + 1;
+    if (victim == thief)
+        return;
+    fj_watch(FJ_STEALS);
+    if (thief->arena->on_theft)
+        thief->arena->on_theft(thief, victim);
+}
+
+/* Publishes where the calling thread, which runs WORKER, is now. */
+void fj_worker_locate(struct fj_worker *worker);
+
+#endif

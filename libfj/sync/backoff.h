@@ -1,0 +1,37 @@
+/* How a thread passes the time between two looks at what it waits for. */
+#ifndef FJ_SYNC_BACKOFF_H
+#define FJ_SYNC_BACKOFF_H
+
+#include "libfj/base/base.h"
+
+/* Start each wait with a zeroed one. The first four fields are optional. */
+struct fj_backoff {
+    const void *company; /* stands for the threads that wait for each other */
+    unsigned member;     /* the waiter's number in it */
+
+    bool crowded;  /* they outnumber the CPUs */
+    bool has_work; /* they have tasks that the waiter might take */
+    uint64_t began;
+    uint64_t now; /* as of a recent step, or 0 in the first few */
+    uint64_t next_yield;
+    unsigned steps;
+    unsigned yields;
+};
+
+/* Spins or yields once. Returns false when the caller has waited long enough to sleep. */
+bool fj_backoff_step(struct fj_backoff *backoff);
+
+/* For a wait that nobody will signal, because the other party is a few instructions from done. */
+void fj_backoff_unsignalled(struct fj_backoff *backoff);
+
+/* How long to sleep after NAPS naps have run out, before looking again. They grow eightfold, so an
+ * idle thread soon costs nothing. */
+static inline uint64_t fj_nap_length(unsigned naps)
+{
+    return (uint64_t)8000000 << 3 * FJ_MIN(naps, 8);
+}
+
+/* How long waiters stay awake, in nanoseconds. A negative value restores the default. */
+void fj_backoff_set_patience(int64_t patience_ns);
+
+#endif

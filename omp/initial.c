@@ -1,0 +1,92 @@
+/* Initial teams: how a thread gets one, and what becomes of its teams at its exit, at a pause, and
+ * in a child process. */
+#include "omp/initial.h"
+
+#include "gomp_shim/abi.h"
+#include "libfj/sync/backoff.h"
+#include "omp/device/numbers.h"
+#include "omp/parallel.h"
+#include "omp/settings/settings.h"
+
+static void release_teams(void)
+{
+    struct fjomp_member *member = fjomp_member_if_any();
+    /* A thread that exits inside a region leaves its team running, so that must stay. */
+    if (!member || member->team->region.outer || member->worker.running != (uintptr_t)&member->root)
+        return;
+    struct fjomp_team *team = member->team;
+    fjomp_member_end(member);
+    fj_self->worker[FJ_TEAMS] = NULL;
+    fjomp_team_destroy(&team);
+}
+
+/* Only the forking thread exists in the child, so it abandons its teams' workers, and the regions
+ * that it is in end without them. Their memory stays, as other threads may have been changing it.
+ */
+static void abandon_workers(void)
+{
+    for (struct fjomp_member *member = fjomp_member_if_any(); member;
+         member = member->team->region.outer) {
+        member->hot = NULL;
+        if (fjomp_team_size(member->team) > 1) {
+            fj_store(&member->team->barrier.broken, true, relaxed);
+            fj_store(&member->team->gather.broken, true, relaxed);
+        }
+    }
+}
+
+static void set_up_process(void)
+{
+    fj_backoff_set_patience(fjomp_settings()->wait_ns);
+    pthread_atfork(NULL, NULL, abandon_workers);
+    fjomp_observe_process();
+}
+
+static void start_initial_task(struct fjomp_team *team, struct fjomp_member *outer,
+                               const struct fjomp_icvs *icvs, unsigned cpus)
+{
+    team->region = (struct fjomp_region){*icvs, outer, &team->extra_busy, .cpus = cpus};
+    fjomp_region_start(team, NULL, NULL);
+}
+
+struct fjomp_member *fjomp_member_create_initial(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, set_up_process);
+    struct fj_thread *thread = fj_thread_attach();
+    struct fjomp_team *team = fjomp_team_new();
+    struct fjomp_icvs icvs = team->settings->icvs;
+    unsigned cpus = team->settings->cpus;
+    /* Every thread of a pool may open a region, so together they would square the threads. */
+    if (thread->cpu_share) {
+        cpus = FJ_MIN(cpus, thread->cpu_share);
+        icvs.threads = FJ_MIN(icvs.threads, cpus);
+    }
+    thread->at_exit[FJ_TEAMS] = release_teams;
+    start_initial_task(team, NULL, &icvs, cpus);
+    return fjomp_team_member(team, 0);
+}
+
+void fjomp_run_initial_task(void (*fn)(void *), void *data, const struct fjomp_icvs *icvs)
+{
+    struct fjomp_member *outer = fjomp_member();
+    unsigned cpus = outer->team->region.cpus / fjomp_team_size(outer->team);
+    start_initial_task(fjomp_solo_team(outer), outer, icvs, FJ_MAX(cpus, 1));
+    fn(data);
+    GOMP_parallel_end();
+}
+
+int omp_pause_resource_all(FJ_UNUSED omp_pause_resource_t kind)
+{
+    struct fjomp_member *member = fjomp_member();
+    if (member->team->region.level > 0)
+        return -1;
+    fjomp_team_destroy(member->hot_slot);
+    fjomp_team_destroy(&member->solo);
+    return 0;
+}
+
+int omp_pause_resource(omp_pause_resource_t kind, int device)
+{
+    return fjomp_is_host(device) ? omp_pause_resource_all(kind) : -1;
+}

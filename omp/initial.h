@@ -1,0 +1,10 @@
+/* Initial tasks, such as target regions: code that runs as if no team enclosed it. */
+#ifndef FJOMP_INITIAL_H
+#define FJOMP_INITIAL_H
+
+#include "omp/icvs.h"
+
+/* Runs FN on this thread at nesting level 0, in a new contention group, and waits for its tasks. */
+void fjomp_run_initial_task(void (*fn)(void *), void *data, const struct fjomp_icvs *icvs);
+
+#endif

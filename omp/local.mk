@@ -1,0 +1,21 @@
+libfj_la_SOURCES += \
+	omp/batch.c omp/batch.h \
+	omp/cancel.c omp/cancel.h \
+	omp/critical.c \
+	omp/depend.c omp/depend.h \
+	omp/icvs.h \
+	omp/initial.c omp/initial.h \
+	omp/locks.c omp/locks.h \
+	omp/loop.c omp/loop.h \
+	omp/ordered.c omp/ordered.h \
+	omp/parallel.c omp/parallel.h \
+	omp/place.h \
+	omp/query.c \
+	omp/reduction.c omp/reduction.h \
+	omp/sections.c \
+	omp/share.c omp/share.h \
+	omp/task.c omp/task.h \
+	omp/taskgroup.c omp/taskgroup.h \
+	omp/taskloop.c \
+	omp/team.c omp/team.h \
+	omp/workers.c omp/workers.h

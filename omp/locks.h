@@ -1,0 +1,34 @@
+/* Taking a lock for the program. While a thread holds one, it defers all its tasks, since any of
+ * them may want the same lock. */
+#ifndef FJOMP_LOCKS_H
+#define FJOMP_LOCKS_H
+
+#include "omp/team.h"
+
+static inline void fjomp_lock_was_taken(void)
+{
+    struct fjomp_member *member = fjomp_member_if_any();
+    if (member)
+        member->worker.holds++;
+}
+
+static inline void fjomp_lock_take(fj_lock *lock)
+{
+    if (fjomp_observed_by(FJOMP_ANYBODY))
+        fjomp_observe_lock(lock);
+    else
+        fj_lock_take(lock);
+    fjomp_lock_was_taken();
+}
+
+static inline void fjomp_lock_release(fj_lock *lock)
+{
+    struct fjomp_member *member = fjomp_member_if_any();
+    /* Another thread, or this one outside the region, may have taken it. */
+    if (member && fj_holds_lock(&member->worker))
+        member->worker.holds--;
+    FJOMP_OBSERVE(unlock(lock));
+    fj_lock_release(lock);
+}
+
+#endif

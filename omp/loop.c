@@ -1,0 +1,198 @@
+#include "omp/loop.h"
+
+#include "gomp_shim/abi.h"
+#include "libfj/base/fail.h"
+#include "omp/batch.h"
+#include "omp/ordered.h"
+#include "omp/parallel.h"
+#include "omp/reduction.h"
+
+#include <string.h>
+
+static void resolve_schedule(const struct fjomp_member *member, struct fjomp_loop *loop)
+{
+    if (loop->schedule == FJOMP_RUNTIME) {
+        const struct fjomp_icvs *icvs = fjomp_member_icvs(member);
+        loop->schedule = (unsigned char)(icvs->schedule & ~omp_sched_monotonic);
+        loop->chunk = (uint64_t)FJ_MAX(icvs->chunk, 0);
+    }
+    if (loop->schedule == FJOMP_AUTO ||
+        (fjomp_team_size(member->team) == 1 && !fjomp_observed_by(FJOMP_PROFILE))) {
+        loop->schedule = FJOMP_STATIC;
+        loop->chunk = 0;
+    }
+    loop->chunk = FJ_MIN(loop->chunk, loop->count);
+    if (loop->schedule != FJOMP_STATIC)
+        loop->chunk = FJ_MAX(loop->chunk, 1);
+}
+
+static void fill_share(struct fjomp_member *member, struct fjomp_share *share,
+                       const struct fjomp_loop *loop, const struct fjomp_loop_extras *extras)
+{
+    unsigned size = fjomp_team_size(member->team);
+    share->loop = *loop;
+    resolve_schedule(member, &share->loop);
+    share->loop.has_extras = extras->memory || extras->depth;
+    if (loop->ordered)
+        fj_store(&share->turn, 0, relaxed);
+    if (extras->reductions)
+        share->reduction_copies = fjomp_reductions_allocate(extras->reductions, size);
+    if (extras->memory)
+        share->memory = fj_allocate_lines((uintptr_t)*extras->memory);
+    if (extras->depth && size > 1)
+        share->doacross = fjomp_doacross_new(&share->loop, size, extras->depth, extras->counts);
+    fjomp_share_publish(share);
+}
+
+void fjomp_loop_enter(struct fjomp_member *member, const struct fjomp_loop *loop,
+                      const struct fjomp_loop_extras *extras)
+{
+    struct fjomp_loop_state *state = &member->loop;
+    bool first;
+    struct fjomp_share *share = state->share = fjomp_share_enter(member, &first);
+    /* As in libgomp, the first member's bounds and schedule hold for all. */
+    if (first)
+        fill_share(member, share, loop, extras);
+    state->loop = share->loop;
+    uint64_t count = state->loop.count, chunk = state->loop.chunk;
+    if (chunk == 0)
+        state->chunks = FJ_MIN(count, fjomp_team_size(member->team));
+    else
+        state->chunks = chunk == 1 ? count : (count - 1) / chunk + 1;
+    state->members = fjomp_team_size(member->team);
+    state->next_chunk = member->worker.index;
+    state->from = state->to = state->seen_progress = 0;
+    state->owes_turn = false;
+    state->doacross = extras->depth ? share->doacross : NULL;
+    if (extras->memory)
+        *extras->memory = share->memory;
+    if (extras->reductions)
+        fjomp_reductions_join_workshare(member, extras->reductions, share->reduction_copies, first);
+    bool in_order = loop->ordered || extras->depth;
+    state->has_duties = in_order || fjomp_observed_by(FJOMP_ANYBODY);
+    fjomp_batch_begin(member,
+                      in_order || state->loop.schedule != FJOMP_DYNAMIC ? NULL : extras->site);
+    FJOMP_OBSERVE(loop(member, loop, extras));
+}
+
+static void take_chunks(struct fjomp_loop_state *state, uint64_t first, uint64_t count)
+{
+    state->from = first * state->loop.chunk;
+    state->to =
+        state->chunks - first > count ? state->from + count * state->loop.chunk : state->loop.count;
+}
+
+static bool advance_static(struct fjomp_loop_state *state)
+{
+    uint64_t chunk = state->next_chunk, size = state->members;
+    if (chunk >= state->chunks)
+        return false;
+    state->next_chunk += size;
+    if (state->loop.chunk > 0) {
+        take_chunks(state, chunk, 1);
+    } else {
+        state->from = fjomp_part_start(state->loop.count, size, chunk);
+        state->to = fjomp_part_start(state->loop.count, size, chunk + 1);
+    }
+    return true;
+}
+
+static bool advance_dynamic(struct fjomp_member *member, struct fjomp_loop_state *state)
+{
+    uint64_t count = fjomp_batch_size(member);
+    uint64_t first = fj_add(&state->share->next, count, relaxed);
+    if (first >= state->chunks)
+        return false;
+    take_chunks(state, first, count);
+    state->batching.chunks += count;
+    return true;
+}
+
+static bool advance_guided(struct fjomp_loop_state *state)
+{
+    uint64_t from = fj_load(&state->share->next, relaxed), to;
+    do {
+        uint64_t left = state->loop.count - from;
+        if (left == 0)
+            return false;
+        to = from + FJ_MIN(left, FJ_MAX((left - 1) / state->members + 1, state->loop.chunk));
+    } while (!fj_cas(&state->share->next, &from, to, relaxed, relaxed));
+    state->from = from;
+    state->to = to;
+    return true;
+}
+
+FJ_INLINE bool advance(struct fjomp_member *member)
+{
+    struct fjomp_loop_state *state = &member->loop;
+    if (state->loop.schedule == FJOMP_STATIC)
+        return advance_static(state);
+    if (state->to < state->loop.count &&
+        (state->loop.schedule == FJOMP_DYNAMIC ? advance_dynamic(member, state)
+                                               : advance_guided(state)))
+        return true;
+    if (state->batching.site)
+        fjomp_batch_review(member);
+    return false;
+}
+
+static FJ_NOINLINE bool advance_with_duties(struct fjomp_member *member)
+{
+    struct fjomp_loop_state *state = &member->loop;
+    if (state->owes_turn)
+        fjomp_ordered_pass_turn(member);
+    bool more = advance(member);
+    FJOMP_OBSERVE(iterations(member, more));
+    state->owes_turn = more && state->loop.ordered;
+    if (!more && state->doacross)
+        fjomp_doacross_leave(member);
+    return more;
+}
+
+bool fjomp_loop_advance(struct fjomp_member *member)
+{
+    return FJ_UNLIKELY(member->loop.has_duties) ? advance_with_duties(member) : advance(member);
+}
+
+__attribute__((flatten)) bool fjomp_loop_next(fjomp_bound *from, fjomp_bound *to)
+{
+    struct fjomp_member *member = fjomp_member_if_any();
+    const struct fjomp_loop_state *state = &member->loop;
+    if (!fjomp_loop_advance(member))
+        return false;
+    uint64_t first = state->loop.start + state->from * state->loop.step;
+    *to = fjomp_loop_value(&state->loop, state->to);
+    *from = first;
+    return true;
+}
+
+static void enter_combined(struct fjomp_member *member)
+{
+    const struct fjomp_combined_loop *combined = &member->team->combined;
+    struct fjomp_loop_extras extras = {.site = combined->is_sections ? NULL : combined->fn};
+    fjomp_loop_enter(member, &combined->loop, &extras);
+}
+
+static void run_combined(void *data)
+{
+    struct fjomp_member *member = fjomp_member();
+    enter_combined(member);
+    member->team->combined.fn(data);
+}
+
+static bool is_same(const struct fjomp_combined_loop *a, const struct fjomp_combined_loop *b)
+{
+    return a->fn == b->fn && a->loop.schedule == b->loop.schedule &&
+           memcmp(&a->loop, &b->loop, offsetof(struct fjomp_loop, schedule)) == 0;
+}
+
+void fjomp_loop_start_team(const struct fjomp_combined_loop *combined, void *data, unsigned threads,
+                           unsigned flags)
+{
+    unsigned useful = combined->is_sections ? (unsigned)combined->loop.count : 0;
+    struct fjomp_team *team = fjomp_parallel_form(threads, useful);
+    if (!is_same(combined, &team->combined))
+        team->combined = *combined;
+    fjomp_parallel_start(team, run_combined, data, flags, NULL);
+    enter_combined(fjomp_team_member(team, 0));
+}

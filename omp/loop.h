@@ -1,0 +1,121 @@
+/* The one engine behind every worksharing loop, and sections. It deals out iteration numbers from
+ * 0, and turns them into values with wrapping arithmetic, which serves signed and unsigned loops.
+ */
+#ifndef FJOMP_LOOP_H
+#define FJOMP_LOOP_H
+
+#include "libfj/base/base.h"
+
+_Static_assert(sizeof(long) == sizeof(uint64_t), "libfj needs a 64-bit system");
+
+/* As in omp_sched_t, where 0 is unused. */
+enum fjomp_schedule { FJOMP_RUNTIME, FJOMP_STATIC, FJOMP_DYNAMIC, FJOMP_GUIDED, FJOMP_AUTO };
+
+struct fjomp_loop {
+    uint64_t start, end, step;
+    uint64_t count; /* of iterations */
+    uint64_t chunk;
+    unsigned char schedule;
+    bool ordered;
+    bool has_extras; /* its share holds memory */
+};
+
+static inline struct fjomp_loop fjomp_loop_unsigned(bool up, uint64_t start, uint64_t end,
+                                                    uint64_t step)
+{
+    struct fjomp_loop loop = {.start = start, .end = end, .step = step};
+    uint64_t distance = up ? end - start : start - end, stride = up ? step : -step;
+    if (up ? start < end : start > end)
+        loop.count = stride == 1 ? distance : (distance - 1) / stride + 1;
+    return loop;
+}
+
+static inline struct fjomp_loop fjomp_loop_signed(long start, long end, long step)
+{
+    const uint64_t sign = (uint64_t)1 << 63;
+    struct fjomp_loop loop = fjomp_loop_unsigned(step > 0, start ^ sign, end ^ sign, step);
+    loop.start = start;
+    loop.end = end;
+    return loop;
+}
+
+/* The loop variable's value before iteration NUMBER, or the loop's bound after the last. */
+static inline uint64_t fjomp_loop_value(const struct fjomp_loop *loop, uint64_t number)
+{
+    return number == loop->count ? loop->end : loop->start + number * loop->step;
+}
+
+/* Where part INDEX starts, when COUNT is dealt into PARTS and the first ones get what is over. */
+static inline uint64_t fjomp_part_start(uint64_t count, uint64_t parts, uint64_t index)
+{
+    return count / parts * index + FJ_MIN(index, count % parts);
+}
+
+/* What else a construct may need. */
+struct fjomp_loop_extras {
+    const void *site;       /* identifies the construct, or NULL if chunks must go singly */
+    uintptr_t *reductions;  /* task reductions */
+    void **memory;          /* holds a size, and gets that many zeroed bytes that the team shares */
+    unsigned depth;         /* of a doacross nest */
+    const uint64_t *counts; /* of each loop in it */
+};
+
+/* A parallel construct that is also a loop. */
+struct fjomp_combined_loop {
+    void (*fn)(void *);
+    struct fjomp_loop loop;
+    bool is_sections;
+};
+
+enum { FJOMP_LOOP_SITES = 16 };
+
+/* Until when the loops in each slot may not claim chunks in batches. See batch.c. */
+struct fjomp_loop_bans {
+    _Atomic uint64_t until[FJOMP_LOOP_SITES];
+};
+
+struct fjomp_batching {
+    struct fjomp_loop_site {
+        const void *key;
+        uint64_t tiny_chunks;
+
+    } sites[FJOMP_LOOP_SITES];
+    struct fjomp_loop_site *site; /* the current loop's, or NULL if it is not being timed */
+    uint64_t since, chunks;       /* the time and the chunks claimed since the last review */
+    uint64_t size;
+};
+
+/* A member's view of its current loop. */
+struct fjomp_loop_state {
+    struct fjomp_loop loop;
+    struct fjomp_share *share;
+    uint64_t from, to;   /* its current iterations */
+    uint64_t chunks;     /* in the whole loop */
+    uint64_t next_chunk; /* static: the next that is its own */
+    unsigned members;
+    bool has_duties; /* it must do more at the end of a chunk than take the next */
+    bool owes_turn;  /* it has a chunk of an ordered loop */
+    struct fjomp_doacross *doacross;
+    uint64_t seen_iteration, seen_progress; /* at its last doacross wait */
+    struct fjomp_batching batching;
+};
+
+struct fjomp_member;
+
+void fjomp_loop_enter(struct fjomp_member *member, const struct fjomp_loop *loop,
+                      const struct fjomp_loop_extras *extras);
+
+/* Moves the member's `from` and `to` to its next iterations, or returns false. */
+bool fjomp_loop_advance(struct fjomp_member *member);
+
+/* Through this, an entry point's long or unsigned long long is read and written. */
+typedef uint64_t __attribute__((may_alias)) fjomp_bound;
+
+/* The same for the calling thread, giving the loop variable's values. */
+bool fjomp_loop_next(fjomp_bound *from, fjomp_bound *to);
+
+/* Starts a team whose members enter the loop and run its function. The caller only enters it. */
+void fjomp_loop_start_team(const struct fjomp_combined_loop *combined, void *data, unsigned threads,
+                           unsigned flags);
+
+#endif

@@ -1,0 +1,168 @@
+#include "omp/parallel.h"
+
+#include "gomp_shim/abi.h"
+#include "libfj/base/fail.h"
+#include "libfj/sched/arena.h"
+#include "omp/reduction.h"
+#include "omp/settings/settings.h"
+#include "omp/workers.h"
+
+#include <limits.h>
+#include <string.h>
+
+enum { PROC_BIND_CLAUSE = 7 };
+
+/* Takes up to WANTED threads, beyond the caller, out of what the thread limit leaves. */
+static unsigned reserve(_Atomic unsigned *extra_busy, unsigned limit, unsigned wanted)
+{
+    unsigned busy = fj_load(extra_busy, relaxed), granted;
+    do
+        granted = limit > busy ? FJ_MIN(wanted, limit - busy - 1) : 0;
+    while (!fj_cas(extra_busy, &busy, busy + granted, relaxed, relaxed));
+    return granted;
+}
+
+static unsigned wanted_size(const struct fjomp_member *outer, unsigned threads, unsigned useful)
+{
+    const struct fjomp_icvs *icvs = fjomp_member_icvs(outer);
+    if (threads == 1 || outer->team->region.active_level >= icvs->max_active_levels)
+        return 1;
+    unsigned size = threads ? threads : icvs->threads;
+    if (icvs->dynamic) {
+        size = FJ_MIN(size, FJ_MIN(icvs->threads, outer->team->settings->cpus));
+        size = useful ? FJ_MIN(size, useful) : size;
+    }
+    return size;
+}
+
+struct fjomp_team *fjomp_solo_team(struct fjomp_member *outer)
+{
+    if (FJ_UNLIKELY(!outer->solo)) {
+        outer->solo = fjomp_team_new();
+        fjomp_team_member(outer->solo, 0)->hot_slot = outer->hot_slot;
+    }
+    return outer->solo;
+}
+
+struct fjomp_team *fjomp_parallel_form(unsigned threads, unsigned useful)
+{
+    struct fjomp_member *outer = fjomp_member();
+    const struct fjomp_icvs *icvs = fjomp_member_icvs(outer);
+    unsigned size = wanted_size(outer, threads, useful), reserved = 0;
+    if (FJ_UNLIKELY(icvs->thread_limit != UINT_MAX) && size > 1) {
+        reserved = reserve(outer->team->region.extra_busy, icvs->thread_limit, size - 1);
+        size = reserved + 1;
+    }
+    if (size == 1)
+        return fjomp_solo_team(outer);
+    if (FJ_UNLIKELY(size > FJOMP_MAX_THREADS))
+        fj_fatal("a team of %d threads was asked for, and the limit is %d; check OMP_NUM_THREADS, "
+                 "omp_set_num_threads and num_threads clauses",
+                 (int)size, FJOMP_MAX_THREADS);
+    if (FJ_UNLIKELY(!*outer->hot_slot))
+        *outer->hot_slot = fjomp_team_new();
+    struct fjomp_team *team = *outer->hot_slot;
+    team->size =
+        size <= team->arena.enrolled ? size : fjomp_workers_hire(team, size, icvs->dynamic);
+    team->reserved = reserved;
+    return team;
+}
+
+static FJ_NOINLINE void reshape(struct fjomp_team *team)
+{
+    fj_arena_resize(&team->arena, team->size, team->size > team->region.cpus);
+    fj_barrier_reset(&team->barrier, &team->arena, team->size);
+    fj_barrier_reset(&team->gather, &team->arena, team->size - 1);
+    fjomp_reductions_free_abandoned(team);
+}
+
+void fjomp_region_start(struct fjomp_team *team, void (*fn)(void *), void *data)
+{
+    if (FJ_UNLIKELY(team->size != fjomp_team_size(team) || fj_barrier_is_broken(&team->barrier) ||
+                    fj_arena_is_crowded(&team->arena) != (team->size > team->region.cpus)))
+        reshape(team);
+    fj_arena_rest(&team->arena);
+    team->start.singles = fj_load(&team->barrier.root.spare, relaxed);
+    team->start.first_share = fjomp_shares_restart(&team->shares);
+    FJOMP_OBSERVE(region_begin(team, fn));
+    fjomp_workers_start(team, fn, data);
+    fjomp_member_begin(fjomp_team_member(team, 0));
+}
+
+static FJ_NOINLINE void bind_initial_thread(struct fjomp_member *initial)
+{
+    initial->placement = fjomp_initial_placement();
+    fjomp_bind_to_place(initial->placement.place);
+}
+
+void fjomp_parallel_start(struct fjomp_team *team, void (*fn)(void *), void *data, unsigned flags,
+                          uintptr_t *reductions)
+{
+    struct fjomp_member *outer = fjomp_member();
+    const struct fjomp_region *around = &outer->team->region;
+    const struct fjomp_settings *settings = team->settings;
+    unsigned outer_size = fjomp_team_size(outer->team);
+    struct fjomp_region region = {
+        .icvs = *fjomp_member_icvs(outer),
+        .outer = outer,
+        .extra_busy = around->extra_busy,
+        .reductions = reductions,
+        .level = around->level + 1,
+        .active_level = around->active_level + (team->size > 1),
+        .cpus = outer_size == 1 ? around->cpus : FJ_MAX(around->cpus / outer_size, 1),
+    };
+    region.policy = region.icvs.bind;
+    if (region.policy != omp_proc_bind_false && (flags & PROC_BIND_CLAUSE))
+        region.policy = flags & PROC_BIND_CLAUSE;
+    region.icvs.bind = (unsigned char)region.policy;
+    fjomp_icvs_for_level(&region.icvs, region.level);
+    /* A pool's threads stay free, or they would all crowd into the first place. */
+    bool binds = settings->has_places && outer->placement.place < 0 && !fj_self->cpu_share;
+    if (FJ_UNLIKELY(binds))
+        bind_initial_thread(outer);
+    if (FJ_UNLIKELY(settings->display_affinity))
+        team->start.show_affinity = team->size == 1
+                                        ? binds
+                                        : team->size != fjomp_team_size(team) || region.level > 1 ||
+                                              region.policy != team->region.policy;
+    if (memcmp(&region, &team->region, sizeof region) != 0)
+        team->region = region;
+    fjomp_region_start(team, fn, data);
+}
+
+void GOMP_parallel_end(void)
+{
+    struct fjomp_member *member = fjomp_member();
+    struct fjomp_team *team = member->team;
+    fjomp_member_end(member);
+    if (team->size > 1)
+        fj_gather_wait(&team->gather, &member->worker, ++team->gathers);
+    if (FJ_UNLIKELY(team->reserved))
+        fj_sub(team->region.extra_busy, team->reserved, relaxed);
+    fj_self->worker[FJ_TEAMS] = &team->region.outer->worker;
+    FJOMP_OBSERVE(region_end(team));
+}
+
+void GOMP_parallel_start(void (*fn)(void *), void *data, unsigned threads)
+{
+    fjomp_parallel_start(fjomp_parallel_form(threads, 0), fn, data, 0, NULL);
+}
+
+void GOMP_parallel(void (*fn)(void *), void *data, unsigned threads, unsigned flags)
+{
+    fjomp_parallel_start(fjomp_parallel_form(threads, 0), fn, data, flags, NULL);
+    fn(data);
+    GOMP_parallel_end();
+}
+
+unsigned GOMP_parallel_reductions(void (*fn)(void *), void *data, unsigned threads, unsigned flags)
+{
+    struct fjomp_team *team = fjomp_parallel_form(threads, 0);
+    uintptr_t *reductions = *(uintptr_t **)data;
+    unsigned size = team->size;
+    fjomp_reductions_register(reductions, NULL, fjomp_reductions_allocate(reductions, size), size);
+    fjomp_parallel_start(team, fn, data, flags, reductions);
+    fn(data);
+    GOMP_parallel_end();
+    return size;
+}

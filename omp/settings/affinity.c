@@ -1,0 +1,92 @@
+/* The OpenMP routines that describe where a thread runs. */
+#include "omp/settings/affinity.h"
+
+#include "gomp_shim/abi.h"
+#include "libfj/base/fail.h"
+#include "libfj/os/machine.h"
+#include "libfj/os/mask.h"
+#include "omp/settings/affinity_format.h"
+#include "omp/settings/places.h"
+#include "omp/settings/settings.h"
+#include "omp/settings/stripes.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+static char *set_format; /* guarded by the stripe of its own address */
+
+char *fjomp_copy_affinity_format(const char *from_environment)
+{
+    const char *initial = from_environment ? from_environment : "level %L thread %i affinity %A";
+    unsigned stripe = fjomp_take_stripe(&set_format);
+    char *copy = fjomp_copy_text(set_format ? set_format : initial);
+    fjomp_release_stripe(stripe);
+    return copy;
+}
+
+static char *copy_current_format(void)
+{
+    return fjomp_copy_affinity_format(fjomp_settings()->affinity_format);
+}
+
+void omp_set_affinity_format(const char *format)
+{
+    char *copy = fjomp_copy_text(format);
+    unsigned stripe = fjomp_take_stripe(&set_format);
+    free(set_format);
+    set_format = copy;
+    fjomp_release_stripe(stripe);
+}
+
+size_t omp_get_affinity_format(char *buffer, size_t size)
+{
+    char *format = copy_current_format();
+    int length = snprintf(buffer, size, "%s", format);
+    free(format);
+    return (size_t)length;
+}
+
+size_t omp_capture_affinity(char *buffer, size_t size, const char *format)
+{
+    char *chosen = format && *format ? fjomp_copy_text(format) : copy_current_format();
+    const char *fault = fjomp_affinity_format_fault(chosen);
+    if (fault)
+        fj_fatal("the affinity format has a bad field at '%.24s'", fault);
+    char host[HOST_NAME_MAX + 1];
+    fj_os_host_name(host, sizeof host);
+    int place = omp_get_place_num();
+    struct fj_cpu_set *cpus =
+        place < 0 ? fj_mask_now() : fj_cpu_set_copy(fjomp_places()->list.items[place]);
+    struct fjomp_thread_facts facts = {
+        .team_number = omp_get_team_num(),
+        .team_count = omp_get_num_teams(),
+        .level = omp_get_level(),
+        .thread_number = omp_get_thread_num(),
+        .thread_count = omp_get_num_threads(),
+        .ancestor_number = omp_get_ancestor_thread_num(omp_get_level() - 1),
+        .process = fj_os_process_id(),
+        .handle = (uintptr_t)pthread_self(),
+        .host = host,
+        .cpus = cpus,
+    };
+    size_t length = fjomp_expand_affinity_format(buffer, size, chosen, &facts);
+    free(cpus);
+    free(chosen);
+    return length;
+}
+
+void omp_display_affinity(const char *format)
+{
+    char *line = NULL;
+    size_t size;
+    size_t length = 255;
+    do {
+        size = length + 1;
+        line = fj_reallocate(line, size, 1);
+        length = omp_capture_affinity(line, size, format);
+    } while (length >= size);
+    /* One write, so that the lines of threads and of processes do not mix. */
+    line[length] = '\n';
+    fwrite(line, 1, length + 1, stderr);
+    free(line);
+}

@@ -1,0 +1,153 @@
+/* Turns the values of the environment variables into the settings, once. */
+#include "omp/settings/settings.h"
+
+#include "gomp_shim/abi.h"
+#include "libfj/os/cpus.h"
+#include "omp/settings/affinity.h"
+#include "omp/settings/place_syntax.h"
+#include "omp/settings/places.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define VALUE(name) (environment.values[FJOMP_##name])
+
+enum { NS_PER_SPIN = 10 }; /* libgomp's own estimate */
+
+static struct fjomp_environment environment;
+static struct fjomp_places places;
+static struct fjomp_settings settings;
+static atomic_bool ready; /* its release store publishes the three above */
+
+/* The settle_ functions replace each value that depends on others by the one in force. */
+
+static void settle_nesting(void)
+{
+    int64_t *levels = &VALUE(OMP_MAX_ACTIVE_LEVELS).number;
+    bool has_list = VALUE(OMP_NUM_THREADS).count > 1 || VALUE(OMP_PROC_BIND).count > 1;
+    bool nested = VALUE(OMP_NESTED).given ? VALUE(OMP_NESTED).number : has_list;
+    if (*levels > FJOMP_SUPPORTED_ACTIVE_LEVELS || (nested && !VALUE(OMP_MAX_ACTIVE_LEVELS).given))
+        *levels = FJOMP_SUPPORTED_ACTIVE_LEVELS;
+    VALUE(OMP_NESTED).number = *levels > 1;
+}
+
+static void settle_threads(unsigned cpus)
+{
+    if (!VALUE(OMP_NUM_THREADS).given)
+        VALUE(OMP_NUM_THREADS).number = FJ_MIN(cpus, FJOMP_MAX_THREADS);
+    if (VALUE(OMP_THREAD_LIMIT).number > INT_MAX)
+        VALUE(OMP_THREAD_LIMIT).number = UINT_MAX;
+    if (places.list.count && !VALUE(OMP_PROC_BIND).given)
+        VALUE(OMP_PROC_BIND).number = omp_proc_bind_true;
+    if (VALUE(OMP_WAIT_POLICY).given && !VALUE(GOMP_SPINCOUNT).given)
+        VALUE(GOMP_SPINCOUNT).number = VALUE(OMP_WAIT_POLICY).number ? INT64_MAX : 0;
+    VALUE(GOMP_STACKSIZE).number = VALUE(OMP_STACKSIZE).number;
+}
+
+static void settle_device(void)
+{
+    if (VALUE(OMP_TARGET_OFFLOAD).number == FJOMP_OFFLOAD_MANDATORY &&
+        !VALUE(OMP_DEFAULT_DEVICE).given)
+        VALUE(OMP_DEFAULT_DEVICE).number = FJOMP_INVALID_DEVICE;
+}
+
+static int64_t wait_ns(int64_t spins)
+{
+    if (spins < 0)
+        return -1;
+    return spins > INT64_MAX / NS_PER_SPIN ? INT64_MAX : spins * NS_PER_SPIN;
+}
+
+static struct fjomp_icvs initial_icvs(void)
+{
+    return (struct fjomp_icvs){
+        .allocator = (uintptr_t)VALUE(OMP_ALLOCATOR).number,
+        .threads = (unsigned)VALUE(OMP_NUM_THREADS).number,
+        .thread_limit = (unsigned)VALUE(OMP_THREAD_LIMIT).number,
+        .schedule = (unsigned)VALUE(OMP_SCHEDULE).number,
+        .chunk = VALUE(OMP_SCHEDULE).chunk,
+        .default_device = (int)VALUE(OMP_DEFAULT_DEVICE).number,
+        .team_count = 1,
+        .max_active_levels = (unsigned char)VALUE(OMP_MAX_ACTIVE_LEVELS).number,
+        .bind = (unsigned char)VALUE(OMP_PROC_BIND).number,
+        .dynamic = VALUE(OMP_DYNAMIC).number,
+    };
+}
+
+static void display(bool verbose)
+{
+    struct fjomp_environment shown = environment;
+    char *list = shown.values[FJOMP_OMP_PLACES].text = fjomp_places_text(&places.list);
+    char *format = shown.values[FJOMP_OMP_AFFINITY_FORMAT].text =
+        fjomp_copy_affinity_format(VALUE(OMP_AFFINITY_FORMAT).text);
+    fjomp_show_environment(&shown, verbose, stderr);
+    free(format);
+    free(list);
+}
+
+/* Overwrites all that it sets: pthread_once runs it afresh in a child that was forked meanwhile. */
+static void read_settings(void)
+{
+    int program_errno = errno;
+    fjomp_read_environment(&environment, environ);
+    places = fjomp_choose_places(&environment);
+    unsigned cpus = fj_cpus_within_quota(places.cpus_in_mask);
+    settle_nesting();
+    settle_threads(cpus);
+    settle_device();
+    settings = (struct fjomp_settings){
+        .icvs = initial_icvs(),
+        .cpus = cpus,
+        .stack_size = (size_t)VALUE(OMP_STACKSIZE).number,
+        .wait_ns = wait_ns(VALUE(GOMP_SPINCOUNT).number),
+        .max_task_priority = (int)VALUE(OMP_MAX_TASK_PRIORITY).number,
+        .teams = (int)VALUE(OMP_NUM_TEAMS).number,
+        .teams_thread_limit = (int)VALUE(OMP_TEAMS_THREAD_LIMIT).number,
+        .offload = (enum fjomp_offload)VALUE(OMP_TARGET_OFFLOAD).number,
+        .cancellation = VALUE(OMP_CANCELLATION).number,
+        .display_affinity = VALUE(OMP_DISPLAY_AFFINITY).number,
+        .has_places = places.list.count > 0,
+        .defer_like_libgomp = VALUE(FJ_DEFER).number,
+        .acc_device_type = VALUE(ACC_DEVICE_TYPE).text,
+        .acc_device_number = (int)VALUE(ACC_DEVICE_NUM).number,
+        .debug = VALUE(GOMP_DEBUG).number,
+        .stats = VALUE(FJ_STATS).number,
+        .profile = VALUE(FJ_PROFILE).number,
+        .trace_path = VALUE(FJ_TRACE).text,
+        .affinity_format = VALUE(OMP_AFFINITY_FORMAT).text,
+    };
+    if (VALUE(OMP_DISPLAY_ENV).number != FJOMP_DISPLAY_NOTHING)
+        display(VALUE(OMP_DISPLAY_ENV).number == FJOMP_DISPLAY_VERBOSE);
+    errno = program_errno;
+    fj_store(&ready, true, release);
+}
+
+const struct fjomp_settings *fjomp_settings(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (FJ_UNLIKELY(!fj_load(&ready, acquire)))
+        pthread_once(&once, read_settings);
+    return &settings;
+}
+
+const struct fjomp_places *fjomp_places(void)
+{
+    fjomp_settings();
+    return &places;
+}
+
+void fjomp_icvs_for_level(struct fjomp_icvs *icvs, unsigned level)
+{
+    if (level < VALUE(OMP_NUM_THREADS).count)
+        icvs->threads = VALUE(OMP_NUM_THREADS).list[level];
+    if (level < VALUE(OMP_PROC_BIND).count)
+        icvs->bind = (unsigned char)VALUE(OMP_PROC_BIND).list[level];
+}
+
+void omp_display_env(int verbose)
+{
+    fjomp_settings();
+    display(verbose);
+}

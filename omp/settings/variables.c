@@ -1,0 +1,149 @@
+#include "omp/settings/variables.h"
+
+#include "gomp_shim/abi.h"
+#include "libfj/base/fail.h"
+#include "omp/settings/settings.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    PER_DEVICE = 1 << 0,   /* also has the forms NAME_ALL, NAME_DEV and NAME_DEV_number */
+    GLOBAL = 1 << 1,       /* displayed as holding for all devices */
+    VERBOSE = 1 << 2,      /* displayed only on request */
+    HIDDEN = 1 << 3,       /* never displayed */
+    MAY_BE_EMPTY = 1 << 4, /* which is the same as unset */
+    REPORT = 1 << 5,       /* ignored in a privileged program, which must not write where told */
+};
+
+#define DESCRIBE(name, syntax, initial, flags) {#name, &fjomp_##syntax##_syntax, initial, flags},
+
+static const struct variable {
+    const char *name;
+    const struct fjomp_syntax *syntax;
+    int64_t initial;
+    unsigned flags;
+} variables[] = {FJOMP_VARIABLES(DESCRIBE)};
+
+/* Whom a value is for, where that is not one numbered device. */
+enum { FOR_HOST = -1, FOR_ALL = -2, FOR_DEVICES = -3, FOR_NOBODY = -4 };
+
+struct fjomp_device_value {
+    struct fjomp_device_value *next;
+    enum fjomp_variable variable;
+    int device;
+    struct fjomp_value value;
+};
+
+void fjomp_warn_of_value(const char *name, const char *text, const char *verdict,
+                         const char *detail)
+{
+    char shown[80];
+    size_t length = 0;
+    for (; text[length] && length < sizeof shown; length++)
+        shown[length] = (char)((unsigned char)text[length] < ' ' ? '?' : text[length]);
+    fj_warn("%.*s='%.*s%s' %s %s", (int)strcspn(name, "="), name, (int)length, shown,
+            text[length] ? "..." : "", verdict, detail);
+}
+
+/* SUFFIX is what follows a variable's name in an entry of the environment. */
+static int addressee(const char *suffix)
+{
+    static const char numbered[] = "_DEV_";
+    int64_t device;
+    if (*suffix == '=')
+        return FOR_HOST;
+    if (strncmp(suffix, "_ALL=", 5) == 0)
+        return FOR_ALL;
+    if (strncmp(suffix, "_DEV=", 5) == 0)
+        return FOR_DEVICES;
+    if (strncmp(suffix, numbered, strlen(numbered)) != 0)
+        return FOR_NOBODY;
+    suffix += strlen(numbered);
+    return fjomp_scan_decimal(&suffix, 0, INT_MAX, &device) && *suffix == '=' ? (int)device
+                                                                              : FOR_NOBODY;
+}
+
+static void read_entry(struct fjomp_environment *environment, const char *entry,
+                       enum fjomp_variable index, int device)
+{
+    const struct variable *variable = &variables[index];
+    const char *text = strchr(entry, '=') + 1;
+    struct fjomp_value value;
+    if ((device == FOR_HOST && environment->values[index].given) ||
+        ((variable->flags & MAY_BE_EMPTY) && !*text) ||
+        ((variable->flags & REPORT) && !secure_getenv(variable->name)))
+        return;
+    if (device != FOR_HOST && !(variable->flags & PER_DEVICE)) {
+        fjomp_warn_of_value(entry, text, "is ignored: no suffix may follow", variable->name);
+    } else if (!fjomp_parse_value(variable->syntax, text, &value)) {
+        fjomp_warn_of_value(entry, text, "is ignored: expected", variable->syntax->expected);
+    } else if (device == FOR_HOST) {
+        environment->values[index] = value;
+    } else {
+        struct fjomp_device_value *added = fj_allocate(sizeof *added);
+        *added = (struct fjomp_device_value){environment->device_values, index, device, value};
+        environment->device_values = added;
+    }
+}
+
+static void match_entry(struct fjomp_environment *environment, const char *entry)
+{
+    for (enum fjomp_variable index = 0; index < FJOMP_VARIABLE_COUNT; index++) {
+        const char *name = variables[index].name;
+        if (*entry != *name || strncmp(entry, name, strlen(name)) != 0)
+            continue;
+        int device = addressee(entry + strlen(name));
+        if (device != FOR_NOBODY)
+            read_entry(environment, entry, index, device);
+    }
+}
+
+void fjomp_read_environment(struct fjomp_environment *environment, char *const *entries)
+{
+    struct fjomp_value *values = environment->values;
+    environment->device_values = NULL;
+    for (enum fjomp_variable index = 0; index < FJOMP_VARIABLE_COUNT; index++)
+        values[index] = (struct fjomp_value){.number = variables[index].initial, .chunk = 1};
+    for (; entries && *entries; entries++)
+        match_entry(environment, *entries);
+
+    /* A name for the host alone outranks NAME_ALL. */
+    if (!values[FJOMP_OMP_STACKSIZE].given)
+        values[FJOMP_OMP_STACKSIZE] = values[FJOMP_GOMP_STACKSIZE];
+    for (struct fjomp_device_value *at = environment->device_values; at; at = at->next)
+        if (at->device == FOR_ALL && !values[at->variable].given)
+            values[at->variable] = at->value;
+}
+
+static void show_line(enum fjomp_variable index, int device, const struct fjomp_value *value,
+                      FILE *out)
+{
+    static const struct fjomp_word labels[] = {
+        {"host", FOR_HOST}, {"all", FOR_ALL}, {"device", FOR_DEVICES}, {NULL, 0}};
+    const struct variable *variable = &variables[index];
+    if (device >= 0)
+        fprintf(out, "  [%d] %s = '", device, variable->name);
+    else
+        fprintf(out, "  [%s] %s = '", fjomp_word_name(labels, device), variable->name);
+    variable->syntax->show(variable->syntax, value, out);
+    fputs("'\n", out);
+}
+
+void fjomp_show_environment(const struct fjomp_environment *environment, bool verbose, FILE *out)
+{
+    flockfile(out);
+    fputs("\nOPENMP DISPLAY ENVIRONMENT BEGIN\n  _OPENMP = '202111'\n", out);
+    for (enum fjomp_variable index = 0; index < FJOMP_VARIABLE_COUNT; index++) {
+        unsigned flags = variables[index].flags;
+        if (flags & (verbose ? HIDDEN : HIDDEN | VERBOSE))
+            continue;
+        show_line(index, flags & GLOBAL ? FOR_ALL : FOR_HOST, &environment->values[index], out);
+        for (const struct fjomp_device_value *at = environment->device_values; at; at = at->next)
+            if (at->variable == index && !(flags & GLOBAL && at->device == FOR_ALL))
+                show_line(index, at->device, &at->value, out);
+    }
+    fputs("OPENMP DISPLAY ENVIRONMENT END\n", out);
+    funlockfile(out);
+}

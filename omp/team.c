@@ -1,0 +1,133 @@
+#include "omp/team.h"
+
+#include "gomp_shim/abi.h"
+#include "libfj/base/fail.h"
+#include "libfj/sched/arena.h"
+#include "libfj/sched/wait.h"
+#include "omp/reduction.h"
+#include "omp/settings/settings.h"
+#include "omp/workers.h"
+
+#include <stdlib.h>
+
+struct fjomp_member *fjomp_member_new(struct fjomp_team *team)
+{
+    struct fjomp_member *member = fj_allocate_lines(sizeof *member);
+    member->team = team;
+    member->hot_slot = &member->hot;
+    member->placement.place = -1;
+
+    return member;
+}
+
+struct fjomp_team *fjomp_team_new(void)
+{
+    struct fjomp_team *team = fj_allocate_lines(sizeof *team);
+    team->settings = fjomp_settings();
+    team->size = 1;
+    fj_arena_enrol(&team->arena, &fjomp_member_new(team)->worker);
+    fj_arena_resize(&team->arena, 1, false);
+    return team;
+}
+
+/* Teams of one nest as deeply as the program recurses, so they are freed in a loop. */
+static struct fjomp_team *destroy_all_but_solo(struct fjomp_team *team)
+{
+    struct fjomp_team *solo = fjomp_team_member(team, 0)->solo;
+    unsigned count = team->arena.enrolled;
+    struct fjomp_member **members = fj_allocate(count * sizeof(struct fjomp_member *));
+    for (unsigned i = 0; i < count; i++)
+        members[i] = fjomp_team_member(team, i);
+    fjomp_workers_dismiss(team);
+    fj_arena_destroy(&team->arena);
+    for (unsigned i = 0; i < count; i++) {
+        fjomp_team_destroy(&members[i]->hot);
+        if (i > 0)
+            fjomp_team_destroy(&members[i]->solo);
+        free(members[i]);
+    }
+    free(members);
+    fj_barrier_destroy(&team->barrier);
+    fj_barrier_destroy(&team->gather);
+    fjomp_shares_destroy(&team->shares);
+    fjomp_reductions_free_abandoned(team);
+    free(team);
+    return solo;
+}
+
+void fjomp_team_destroy(struct fjomp_team **team)
+{
+    while (*team)
+        *team = destroy_all_but_solo(*team);
+}
+
+static FJ_NOINLINE void take_place(struct fjomp_member *member)
+{
+    const struct fjomp_team *team = member->team;
+    const struct fjomp_member *outer = team->region.outer;
+    if (team->region.level == 0) {
+        member->placement = outer ? outer->placement : member->placement;
+        return;
+    }
+    if (team->settings->has_places) {
+        int before = member->worker.index > 0 ? member->placement.place : outer->placement.place;
+        member->placement = fjomp_member_placement(outer->placement, team->region.policy,
+                                                   fjomp_team_size(team), member->worker.index);
+        if (member->placement.place != before)
+            fjomp_bind_to_place(member->placement.place);
+    }
+    if (team->start.show_affinity)
+        omp_display_affinity(NULL);
+}
+
+void fjomp_member_begin(struct fjomp_member *member)
+{
+    struct fjomp_team *team = member->team;
+    const struct fjomp_settings *settings = team->settings;
+    fj_self->worker[FJ_TEAMS] = &member->worker;
+    fj_worker_begin(&member->worker, &member->root.frame, fj_load(&team->start.word, relaxed));
+    member->root.reductions = team->region.reductions;
+    member->mode = team->region.level == 0 ? FJOMP_UNDEFERRED : 0;
+    if (settings->cancellation || settings->max_task_priority > 0 || settings->defer_like_libgomp ||
+        fjomp_observed_by(FJOMP_ANYBODY))
+        member->mode |= FJOMP_GENERAL;
+    member->singles = team->start.singles;
+    fjomp_share_rewind(&member->share, team->start.first_share);
+    if (FJ_UNLIKELY(settings->has_places || settings->display_affinity))
+        take_place(member);
+    FJOMP_OBSERVE(member_begin(member));
+}
+
+void fjomp_member_end(struct fjomp_member *member)
+{
+    FJOMP_OBSERVE(member_end(member));
+    fj_wait_for_descendants(&member->worker);
+    fj_root_close(&member->worker, &member->root.frame);
+}
+
+static bool pass_barrier(struct fjomp_member *member)
+{
+    struct fjomp_team *team = member->team;
+    if (FJ_LIKELY(fjomp_team_size(team) > 1))
+        return fj_barrier_pass(&team->barrier, &member->worker);
+    fj_wait_for_descendants(&member->worker);
+    return !fj_barrier_is_broken(&team->barrier);
+}
+
+bool fjomp_barrier(struct fjomp_member *member)
+{
+    FJOMP_OBSERVE(barrier_begin());
+    bool passed = pass_barrier(member);
+    FJOMP_OBSERVE(barrier_end());
+    return passed;
+}
+
+void GOMP_barrier(void)
+{
+    fjomp_barrier(fjomp_member());
+}
+
+bool GOMP_barrier_cancel(void)
+{
+    return !fjomp_barrier(fjomp_member());
+}

@@ -1,0 +1,149 @@
+/* Teams and their members. Every thread that has called OpenMP is in one: outside any region, it is
+ * the only member of its initial team. A team outlasts its region, and serves the next one. */
+#ifndef FJOMP_TEAM_H
+#define FJOMP_TEAM_H
+
+#include "libfj/base/thread.h"
+#include "libfj/sched/barrier.h"
+#include "omp/icvs.h"
+#include "omp/loop.h"
+#include "omp/observe/hooks.h"
+#include "omp/settings/binding.h"
+#include "omp/share.h"
+
+#include <pthread.h>
+
+/* A taskgroup, or the like around an implicit task or a worksharing construct. */
+struct fjomp_group {
+    FJ_OWN_LINE struct fj_frame frame;
+    uintptr_t *reductions;           /* the innermost registration that applies, or NULL */
+    struct fjomp_group *cancellable; /* the taskgroup that `cancel` means here, or NULL */
+    void *own_copies;                /* a worksharing construct's, if this member frees them */
+    _Atomic bool cancelled;
+    /* A copy of the registration, which every task reads. The original lies on a stack, beside the
+     * data that its thread writes for each task. */
+    uintptr_t registration[32];
+};
+
+/* Bits of fjomp_member.mode, which is 0 while tasks may take the fast paths. */
+enum {
+    FJOMP_UNDEFERRED = 1, /* outside any region, or in a final task */
+    FJOMP_GENERAL = 2,    /* a setting needs a look at each task */
+};
+
+/* Only the member's own thread uses what follows `worker`. */
+struct fjomp_member {
+    struct fj_worker worker; /* its context is the running task's ICVs, or NULL for the region's */
+    unsigned char mode;
+    bool in_final;
+    struct fjomp_team *team;
+    uint64_t singles; /* the number of the last single construct that it met */
+    struct fjomp_share_cursor share;
+    struct fjomp_loop_state loop;
+    struct fjomp_placement placement;
+
+    struct fjomp_team *solo; /* for its regions of one thread */
+    struct fjomp_team *hot;  /* for its other regions */
+    /* Points to `hot`. But a team of one borrows its outer member's, which is idle meanwhile. */
+    struct fjomp_team **hot_slot;
+    pthread_t thread;
+    struct fj_thread *thread_record; /* for that thread to adopt */
+
+    struct fjomp_group root;
+};
+
+/* What the members share besides their code. It is rewritten only when it differs from the last
+ * region's, so it has no padding. */
+struct fjomp_region {
+    struct fjomp_icvs icvs;
+    struct fjomp_member *outer;   /* the member that met the construct, or NULL */
+    _Atomic unsigned *extra_busy; /* threads at work in the contention group, less one */
+    uintptr_t *reductions;
+    unsigned level, active_level;
+    unsigned cpus;   /* that this team can expect for itself */
+    unsigned policy; /* an omp_proc_bind_t */
+};
+
+struct fjomp_team {
+    struct fj_arena arena;
+
+    /* See workers.c. */
+    struct fjomp_start {
+        FJ_OWN_LINE _Atomic uint64_t word; /* generation << 32 | size */
+        void (*fn)(void *);
+        void *data;
+        uint64_t first_share, singles; /* where the members' counts begin */
+        struct fj_topic between_regions, surplus;
+        bool show_affinity;
+    } start;
+
+    FJ_OWN_LINE struct fjomp_region region;
+    const struct fjomp_settings *settings;
+    _Atomic uint64_t cancelled_phase; /* in which a loop or sections construct was cancelled */
+    struct fjomp_combined_loop combined;
+    struct fjomp_loop_bans loop_bans;
+
+    /* The primary thread's. */
+    FJ_OWN_LINE unsigned size;
+    unsigned reserved; /* its part of extra_busy */
+    uint32_t gathers;
+    void *observed;   /* the observers' record of the region */
+    uint64_t started; /* start.word, without a look at its line */
+    _Atomic unsigned extra_busy;
+
+    FJ_OWN_LINE _Atomic(void *) copyprivate;
+    _Atomic(struct fjomp_abandoned *) abandoned; /* see reduction.c */
+    struct fj_barrier barrier, gather;
+    struct fjomp_shares shares;
+};
+
+/* NULL if the thread has not needed its initial team yet. */
+static inline struct fjomp_member *fjomp_member_if_any(void)
+{
+    return (struct fjomp_member *)fj_self->worker[FJ_TEAMS];
+}
+
+struct fjomp_member *fjomp_member_create_initial(void);
+
+static inline struct fjomp_member *fjomp_member(void)
+{
+    struct fjomp_member *member = fjomp_member_if_any();
+    return FJ_LIKELY(member) ? member : fjomp_member_create_initial();
+}
+
+static inline struct fjomp_member *fjomp_team_member(const struct fjomp_team *team, unsigned index)
+{
+    return (struct fjomp_member *)fj_arena_worker(&team->arena, index);
+}
+
+static inline unsigned fjomp_team_size(const struct fjomp_team *team)
+{
+    return fj_load(&team->arena.size, relaxed);
+}
+
+static inline const struct fjomp_icvs *fjomp_member_icvs(const struct fjomp_member *member)
+{
+    return member->worker.context ? member->worker.context : &member->team->region.icvs;
+}
+
+/* The running task's, for reading. The first call in a process reads the environment. */
+static inline const struct fjomp_icvs *fjomp_icvs(void)
+{
+    return fjomp_member_icvs(fjomp_member());
+}
+
+/* A team of one member, which has not begun. */
+struct fjomp_team *fjomp_team_new(void);
+struct fjomp_member *fjomp_member_new(struct fjomp_team *team);
+
+/* Ends an idle team's threads, and frees it with every team nested in it. Sets *TEAM to NULL. */
+void fjomp_team_destroy(struct fjomp_team **team);
+
+/* The calling thread begins, and ends, MEMBER's implicit task. */
+void fjomp_member_begin(struct fjomp_member *member);
+void fjomp_member_end(struct fjomp_member *member);
+
+/* Returns false if the region has been cancelled. */
+bool fjomp_barrier(struct fjomp_member *member);
+
+#endif

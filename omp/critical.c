@@ -2,6 +2,7 @@
  * runtime lists them all, so that a child process can free those that other threads held at the
  * fork. */
 #include "gomp_shim/abi.h"
+#include "libfj/base/atfork.h"
 #include "libfj/base/fail.h"
 #include "omp/locks.h"
 
@@ -24,17 +25,12 @@ static void unlock_sections(void)
         fj_store(&section->lock, FJ_UNLOCKED, relaxed);
 }
 
-static void watch_forks(void)
-{
-    pthread_atfork(NULL, NULL, unlock_sections);
-}
-
 /* It is listed before it is named, so that a fork in between finds it. A race's loser stays unused.
  */
 static FJ_NOINLINE struct section *create(_Atomic(struct section *) *name)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, watch_forks);
+    static struct fj_fork_handler handler = {.child = unlock_sections};
+    fj_on_fork(&handler);
     struct section *section = fj_allocate_lines(sizeof *section), *winner = NULL;
     while (!fj_cas(&sections, &section->next, section, release, relaxed))
         continue;

@@ -3,6 +3,7 @@
 #include "omp/initial.h"
 
 #include "gomp_shim/abi.h"
+#include "libfj/base/atfork.h"
 #include "libfj/sync/backoff.h"
 #include "omp/device/numbers.h"
 #include "omp/parallel.h"
@@ -38,7 +39,8 @@ static void abandon_workers(void)
 static void set_up_process(void)
 {
     fj_backoff_set_patience(fjomp_settings()->wait_ns);
-    pthread_atfork(NULL, NULL, abandon_workers);
+    static struct fj_fork_handler handler = {.child = abandon_workers};
+    fj_on_fork(&handler);
     fjomp_observe_process();
 }
 

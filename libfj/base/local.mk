@@ -1,4 +1,5 @@
 libfj_la_SOURCES += \
+	libfj/base/atfork.c libfj/base/atfork.h \
 	libfj/base/base.h \
 	libfj/base/check.c libfj/base/check.h \
 	libfj/base/fail.c libfj/base/fail.h \

@@ -1,4 +1,5 @@
 /* The common pool, and what becomes of pools in a child process. */
+#include "libfj/base/atfork.h"
 #include "libfj/base/fail.h"
 #include "libfj/native/pool.h"
 
@@ -23,15 +24,10 @@ static void forget_pools(void)
     }
 }
 
-static void register_handler(void)
-{
-    pthread_atfork(NULL, NULL, forget_pools);
-}
-
 void fj_pools_watch_fork(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, register_handler);
+    static struct fj_fork_handler handler = {.child = forget_pools};
+    fj_on_fork(&handler);
 }
 
 /* 0 for the default. */

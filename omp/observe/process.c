@@ -1,5 +1,6 @@
 #include "omp/observe/process.h"
 
+#include "libfj/base/atfork.h"
 #include "libfj/base/sanitizer.h"
 #include "libfj/os/reports.h"
 #include "omp/observe/record.h"
@@ -41,7 +42,8 @@ void fjomp_observe_process(void)
                             (settings->trace_path ? FJOMP_TRACE : 0);
     if (!reports && !fjomp_observed_by(FJOMP_SANITIZER))
         return;
-    pthread_atfork(NULL, NULL, restart_in_child);
+    static struct fj_fork_handler handler = {.child = restart_in_child};
+    fj_on_fork(&handler);
     if (reports)
         fj_os_keep_stderr();
     if (settings->trace_path)

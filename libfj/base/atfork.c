@@ -1,0 +1,55 @@
+#include "libfj/base/atfork.h"
+
+#include <pthread.h>
+
+/* Held across a fork, so that a handler runs for the whole of one or not at all. */
+static pthread_mutex_t registry = PTHREAD_MUTEX_INITIALIZER;
+static struct fj_fork_handler *first, *last;
+
+static void prepare(void)
+{
+    pthread_mutex_lock(&registry);
+    for (const struct fj_fork_handler *handler = last; handler; handler = handler->earlier)
+        if (handler->prepare)
+            handler->prepare();
+}
+
+static void resume(bool in_child)
+{
+    for (const struct fj_fork_handler *handler = first; handler; handler = handler->later) {
+        void (*run)(void) = in_child ? handler->child : handler->parent;
+        if (run)
+            run();
+    }
+    pthread_mutex_unlock(&registry);
+}
+
+static void resume_parent(void)
+{
+    resume(false);
+}
+
+static void resume_child(void)
+{
+    resume(true);
+}
+
+/* Being first puts ours innermost, so the program's own handlers may use the library. */
+__attribute__((constructor)) static void watch_forks(void)
+{
+    pthread_atfork(prepare, resume_parent, resume_child);
+}
+
+void fj_on_fork(struct fj_fork_handler *handler)
+{
+    if (FJ_LIKELY(fj_load(&handler->registered, acquire)))
+        return;
+    pthread_mutex_lock(&registry);
+    if (!fj_load(&handler->registered, relaxed)) {
+        handler->earlier = last;
+        *(last ? &last->later : &first) = handler;
+        last = handler;
+        fj_store(&handler->registered, true, release);
+    }
+    pthread_mutex_unlock(&registry);
+}

@@ -142,14 +142,15 @@ struct fj_abi_kind {
 
 struct fj_abi_pending; /* a fork that was not a plain call, or that failed */
 
-/* fj_self points to a word that is NULL, or else lies FJ_ABI_GATE_OFFSET past the thread's gate. */
-struct fj_abi_gate {
+/* fj_self points to a word that is NULL, or else lies FJ_ABI_GUARD_OFFSET past the thread's guard.
+ */
+struct fj_abi_guard {
     uintptr_t floor; /* a fork runs at once if the stack is above this */
     int error;       /* of the running task */
     unsigned begun;  /* not 0 if it has a group or a blocking stretch to end */
 };
 
-enum { FJ_ABI_GATE_OFFSET = 128, FJ_ABI_ALIGNMENT = 32 };
+enum { FJ_ABI_GUARD_OFFSET = 128, FJ_ABI_ALIGNMENT = 32 };
 
 #ifndef FJ_THREAD_H
 extern __thread struct fj_thread *fj_self __attribute__((tls_model("initial-exec")));
@@ -189,10 +190,10 @@ FJ_INLINE_ char *fj_abi_worker(void)
     return *FJ_CAST_(char **, fj_self);
 }
 
-FJ_INLINE_ struct fj_abi_gate *fj_abi_gate_of(char *worker)
+FJ_INLINE_ struct fj_abi_guard *fj_abi_guard_of(char *worker)
 {
-    void *gate = worker - FJ_ABI_GATE_OFFSET;
-    return FJ_CAST_(struct fj_abi_gate *, gate);
+    void *guard = worker - FJ_ABI_GUARD_OFFSET;
+    return FJ_CAST_(struct fj_abi_guard *, guard);
 }
 
 /* Or has left something open. */
@@ -201,16 +202,16 @@ FJ_INLINE_ bool fj_abi_has_failed(void)
     char *worker = fj_abi_worker();
     uint64_t both = 0; /* `error` and `begun` in one load */
     if (worker)
-        __builtin_memcpy(&both, worker - FJ_ABI_GATE_OFFSET + offsetof(struct fj_abi_gate, error),
+        __builtin_memcpy(&both, worker - FJ_ABI_GUARD_OFFSET + offsetof(struct fj_abi_guard, error),
                          sizeof both);
     return both != 0;
 }
 
-FJ_INLINE_ bool fj_abi_is_open(void)
+FJ_INLINE_ bool fj_abi_may_inline(void)
 {
     char *worker = fj_abi_worker();
     return worker && FJ_CAST_(uintptr_t, __builtin_dwarf_cfa()) >
-                         __atomic_load_n(&fj_abi_gate_of(worker)->floor, __ATOMIC_RELAXED);
+                         __atomic_load_n(&fj_abi_guard_of(worker)->floor, __ATOMIC_RELAXED);
 }
 
 #ifdef __cplusplus
@@ -288,7 +289,7 @@ FJ_INLINE_ bool fj_abi_is_open(void)
     {                                                                                             \
         struct name##_fj_handle FJ_ZEROED_(fj_made);                                              \
         (void)fj_end;                                                                             \
-        if (__builtin_expect(!fj_abi_is_open(), 0) &&                                             \
+        if (__builtin_expect(!fj_abi_may_inline(), 0) &&                                             \
             (fj_made.pending = name##_fj_defer(FJ_LIST_(FJ_NAME_, __VA_ARGS__))) != FJ_NULL_)     \
             return fj_made;                                                                       \
         use##STORE(fj_made.value, name(FJ_LIST_(FJ_NAME_, __VA_ARGS__)));                         \

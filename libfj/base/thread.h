@@ -17,7 +17,7 @@ struct fj_thread {
     bool is_bound; /* by this library, to fewer CPUs than the process has */
     uint64_t shun_yields_until, moved_at, regained_cpu_at;
     struct fj_watcher *watcher; /* see watch.h; usually NULL */
-    struct fj_seat *outboxes;   /* one for each pool that it has submitted to */
+    struct fj_slot *submitters; /* one for each pool that it has submitted to */
 };
 
 /* The library's only thread-local variable. It is never NULL: until fj_thread_attach(), it points

@@ -19,7 +19,7 @@ static void forget_pools(void)
     fj_store(&common, NULL, relaxed);
     fj_store(&creating, FJ_UNLOCKED, relaxed);
     if (fj_self->at_exit[FJ_POOLS]) {
-        fj_self->outboxes = NULL;
+        fj_self->submitters = NULL;
         fj_self->worker[FJ_POOLS] = NULL;
     }
 }
@@ -59,7 +59,7 @@ fj_pool *fj_common_pool(void)
         pool = fj_pool_new(
             &(struct fj_pool_options){.threads = threads_from_environment(), .name = "fj-common"});
         pool->is_common = true;
-        atomic_init(&pool->state, FJ_POOL_UNSTAFFED);
+        atomic_init(&pool->state, FJ_POOL_UNSTARTED);
         fj_store(&common, pool, release);
     }
     fj_lock_release(&creating);
@@ -68,6 +68,6 @@ fj_pool *fj_common_pool(void)
 
 fj_pool *fj_current_pool(void)
 {
-    struct fj_seat *seat = fj_seat_if_any();
-    return seat ? seat->pool : fj_common_pool();
+    struct fj_slot *slot = fj_slot_if_any();
+    return slot ? slot->pool : fj_common_pool();
 }

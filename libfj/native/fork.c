@@ -1,11 +1,12 @@
 /* The slow paths of fj_fork and fj_join, and fj_spawn.
  *
- * The gate. While a seat's gate is open, fj.h runs forks as plain calls. It opens when the seat has
- * enough tasks queued for thieves, and its own tasks have been ending briskly; until then, a fork
- * may be coarse, and hiding the caller's later forks behind it could idle the whole pool. The owner
- * closes the gate whenever it starts or ends a task or a group, blocks or fails. A thief closes it
- * after its theft, and a canceller after setting its flag. They and the opener all swap the gate's
- * word (seq_cst), and the opener then looks again. So it sees their change, or they close the gate.
+ * The guard is a stack limit that others can trip, as in Go. While the stack is above it, fj.h runs
+ * forks as plain calls. It is reset when the slot has enough tasks queued for thieves, and its own
+ * tasks have proved fine-grained; until then, hiding the caller's later forks behind a coarse one
+ * could idle the whole pool. The owner trips it whenever it starts or ends a task or a group,
+ * blocks or fails. A thief trips it after its theft, and a canceller after setting its flag. They
+ * swap the guard's word (seq_cst), as does the owner to reset it, and the owner then looks again.
+ * So it sees their change, or they trip the guard.
  *
  * A pending fork's state leaves QUEUED by one swap (acq_rel) from its runner and perhaps one from a
  * forker that gives it up. The second of the two frees it. Otherwise its joiner does, whose load of
@@ -14,20 +15,20 @@
 
 #include "libfj/base/fail.h"
 #include "libfj/native/call.h"
-#include "libfj/native/staff.h"
+#include "libfj/native/threads.h"
 #include "libfj/sched/surplus.h"
 #include "libfj/sync/backoff.h"
 
 #include <stdlib.h>
 
-enum { TRIAL_TASKS = 16, BRISK_NS = 2000 /* between the ends of two tasks */ };
+enum { SAMPLE_TASKS = 16, FINE_TASK_NS = 2000 /* between the ends of two tasks */ };
 
 enum state { QUEUED, DONE, ABANDONED };
 
 struct fj_abi_pending {
     _Atomic enum state state;
     int error;
-    struct fj_seat *seat;
+    struct fj_slot *slot;
     const struct fj_call *forker; /* that of its task, or NULL if it was never queued */
     struct fj_group *group;
     struct fj_abi_pending *next, **link; /* among its call's unjoined forks */
@@ -40,7 +41,7 @@ struct fj_abi_pending {
 /* The data of a typed task. */
 struct typed {
     const struct fj_abi_kind *kind;
-    struct fj_seat *seat; /* that made it */
+    struct fj_slot *slot; /* that made it */
     struct fj_group *group;
     struct fj_abi_pending *pending; /* or NULL if it was spawned */
     _Alignas(FJ_ABI_ALIGNMENT) char arguments[];
@@ -48,34 +49,34 @@ struct typed {
 
 _Static_assert((int)FJ_ABI_ALIGNMENT <= (int)FJ_TASK_ALIGNMENT, "tasks hold aligned arguments");
 
-static void note_own_task_ended(struct fj_seat *seat)
+static void note_own_task_ended(struct fj_slot *slot)
 {
-    if (seat->is_brisk || seat->trial_count++ % TRIAL_TASKS != 0)
+    if (slot->grain.is_fine || slot->grain.count++ % SAMPLE_TASKS != 0)
         return;
     uint64_t now = fj_os_now();
-    seat->is_brisk =
-        seat->trial_count > 1 && now - seat->trial_began < (uint64_t)TRIAL_TASKS * BRISK_NS;
-    seat->trial_began = now;
+    slot->grain.is_fine =
+        slot->grain.count > 1 && now - slot->grain.began < (uint64_t)SAMPLE_TASKS * FINE_TASK_NS;
+    slot->grain.began = now;
 }
 
-static bool has_surplus(const struct fj_seat *seat)
+static bool has_surplus(const struct fj_slot *slot)
 {
-    const struct fj_worker *worker = &seat->worker;
+    const struct fj_worker *worker = &slot->worker;
     int64_t queued = fj_deque_size(&worker->deque);
-    return queued > worker->mark || (seat->is_brisk && queued >= worker->enough);
+    return queued > worker->mark || (slot->grain.is_fine && queued >= worker->enough);
 }
 
-static bool is_surplus(const struct fj_seat *seat)
+static bool is_surplus(const struct fj_slot *slot)
 {
-    return has_surplus(seat) && fj_may_run_at_once(&seat->worker);
+    return has_surplus(slot) && fj_may_run_at_once(&slot->worker);
 }
 
-static void open_gate(struct fj_seat *seat)
+static void reset_guard(struct fj_slot *slot)
 {
-    __atomic_exchange_n(&seat->gate.floor, seat->worker.stack_floor, __ATOMIC_SEQ_CST);
+    __atomic_exchange_n(&slot->guard.floor, slot->worker.stack_floor, __ATOMIC_SEQ_CST);
     fj_jitter();
-    if (!has_surplus(seat) || fj_is_cancelled(seat->pool, seat->call->group))
-        fj_close_own_gate(seat);
+    if (!has_surplus(slot) || fj_is_cancelled(slot->pool, slot->call->group))
+        fj_trip_own_guard(slot);
 }
 
 static void pending_link(struct fj_abi_pending *pending, struct fj_call *call)
@@ -87,15 +88,15 @@ static void pending_link(struct fj_abi_pending *pending, struct fj_call *call)
     call->unjoined = pending;
 }
 
-static struct fj_abi_pending *pending_new(struct fj_seat *seat, enum state state, int error,
+static struct fj_abi_pending *pending_new(struct fj_slot *slot, enum state state, int error,
                                           size_t value_size)
 {
-    struct fj_call *call = seat->call;
+    struct fj_call *call = slot->call;
     struct fj_abi_pending *pending =
-        fj_block_take_sized(&seat->worker.blocks, sizeof *pending + value_size);
+        fj_block_take_sized(&slot->worker.blocks, sizeof *pending + value_size);
     *pending = (struct fj_abi_pending){.state = state,
                                        .error = error,
-                                       .seat = seat,
+                                       .slot = slot,
                                        .group = call->group,
                                        .value_size = value_size};
     pending_link(pending, call);
@@ -109,56 +110,56 @@ static void pending_unlink(struct fj_abi_pending *pending)
         pending->next->link = pending->link;
 }
 
-static void pending_free(struct fj_seat *seat, struct fj_abi_pending *pending)
+static void pending_free(struct fj_slot *slot, struct fj_abi_pending *pending)
 {
-    fj_block_give(&seat->worker.blocks, &pending->seat->worker.blocks,
+    fj_block_give(&slot->worker.blocks, &pending->slot->worker.blocks,
                   fj_block_class(sizeof *pending + pending->value_size), pending);
 }
 
 /* A task that nobody joins is waited for by its group, or else counted by its pool. */
-static void unjoined_task_begins(struct fj_seat *seat, const struct fj_group *group)
+static void unjoined_task_begins(struct fj_slot *slot, const struct fj_group *group)
 {
-    seat->has_spawned = true;
+    slot->has_spawned = true;
     if (!group)
-        fj_staff_in_full(seat->pool, fj_pool_accept(seat));
+        fj_threads_need_all(slot->pool, fj_pool_accept(slot));
 }
 
-static void pass_on(struct fj_seat *seat, struct fj_group *group, int error)
+static void pass_on(struct fj_slot *slot, struct fj_group *group, int error)
 {
     if (error && group)
         fj_group_fail(group, error);
     else if (error)
-        fj_pool_report(seat->pool, error, NULL);
+        fj_pool_report(slot->pool, error, NULL);
 }
 
-static void unjoined_task_ended(struct fj_seat *seat, struct fj_group *group, int error)
+static void unjoined_task_ended(struct fj_slot *slot, struct fj_group *group, int error)
 {
-    pass_on(seat, group, error);
+    pass_on(slot, group, error);
     if (group)
         fj_sanitizer_release(group);
     else
-        fj_pool_task_ended(seat);
+        fj_pool_task_ended(slot);
 }
 
-static void dispose(struct fj_seat *seat, struct fj_abi_pending *pending)
+static void dispose(struct fj_slot *slot, struct fj_abi_pending *pending)
 {
     struct fj_group *group = pending->group;
     int error = pending->error;
     fj_sanitizer_acquire(pending);
-    pending_free(seat, pending);
-    unjoined_task_ended(seat, group, error);
+    pending_free(slot, pending);
+    unjoined_task_ended(slot, group, error);
 }
 
-void fj_fork_abandon(struct fj_seat *seat, struct fj_abi_pending *pending)
+void fj_fork_abandon(struct fj_slot *slot, struct fj_abi_pending *pending)
 {
     pending_unlink(pending);
     if (pending->is_reported) {
-        pending_free(seat, pending);
+        pending_free(slot, pending);
         return;
     }
-    unjoined_task_begins(seat, pending->group);
+    unjoined_task_begins(slot, pending->group);
     if (fj_swap(&pending->state, ABANDONED, acq_rel) == DONE)
-        dispose(seat, pending);
+        dispose(slot, pending);
 }
 
 void fj_forks_outlive(struct fj_group *group)
@@ -187,30 +188,30 @@ static FJ_NOINLINE void run_on_copies(const struct fj_abi_kind *kind, void *argu
 }
 
 /* Returns the task's error. */
-FJ_INLINE int run(struct fj_seat *seat, struct fj_group *group, const struct fj_abi_kind *kind,
+FJ_INLINE int run(struct fj_slot *slot, struct fj_group *group, const struct fj_abi_kind *kind,
                   void *arguments, void *value)
 {
-    if (fj_is_cancelled(seat->pool, group)) {
+    if (fj_is_cancelled(slot->pool, group)) {
         memset(value, 0, kind->value_size);
         return ECANCELED;
     }
     struct fj_call call;
-    fj_call_begin(seat, &call, group);
+    fj_call_begin(slot, &call, group);
     if (fj_is_sanitized())
         run_on_copies(kind, arguments, value);
     else
         kind->run(arguments, value);
-    int error = fj_call_end(seat, &call);
-    fj_group_heed(group, error);
+    int error = fj_call_end(slot, &call);
+    fj_group_apply_policy(group, error);
     return error;
 }
 
-static int run_for_nobody(struct fj_seat *seat, struct fj_group *group,
+static int run_for_nobody(struct fj_slot *slot, struct fj_group *group,
                           const struct fj_abi_kind *kind, void *arguments)
 {
-    void *value = fj_block_take_sized(&seat->worker.blocks, kind->value_size);
-    int error = run(seat, group, kind, arguments, value);
-    fj_block_give_sized(&seat->worker.blocks, value, kind->value_size);
+    void *value = fj_block_take_sized(&slot->worker.blocks, kind->value_size);
+    int error = run(slot, group, kind, arguments, value);
+    fj_block_give_sized(&slot->worker.blocks, value, kind->value_size);
     return error;
 }
 
@@ -218,95 +219,95 @@ static void run_forked(void *data)
 {
     struct typed *task = data;
     struct fj_abi_pending *pending = task->pending;
-    struct fj_seat *seat = fj_pool_task_begins(data, false);
+    struct fj_slot *slot = fj_pool_task_begins(data, false);
     fj_store(&pending->has_started, true, relaxed);
-    pending->error = run(seat, task->group, task->kind, task->arguments, pending->value);
+    pending->error = run(slot, task->group, task->kind, task->arguments, pending->value);
     fj_sanitizer_release(pending);
     enum state before;
-    if (task->seat == seat) {
-        note_own_task_ended(seat);
+    if (task->slot == slot) {
+        note_own_task_ended(slot);
         before = fj_load(&pending->state, relaxed);
         fj_store(&pending->state, DONE, relaxed);
     } else {
         fj_jitter();
         before = fj_swap(&pending->state, DONE, seq_cst);
-        fj_wake_worker(&task->seat->worker);
+        fj_wake_worker(&task->slot->worker);
     }
     if (FJ_UNLIKELY(before == ABANDONED))
-        dispose(seat, pending);
+        dispose(slot, pending);
 }
 
 static void run_spawned(void *data)
 {
     struct typed *task = data;
-    struct fj_seat *seat = fj_pool_task_begins(data, !task->group);
-    int error = run_for_nobody(seat, task->group, task->kind, task->arguments);
-    if (task->seat == seat)
-        note_own_task_ended(seat);
-    unjoined_task_ended(seat, task->group, error);
+    struct fj_slot *slot = fj_pool_task_begins(data, !task->group);
+    int error = run_for_nobody(slot, task->group, task->kind, task->arguments);
+    if (task->slot == slot)
+        note_own_task_ended(slot);
+    unjoined_task_ended(slot, task->group, error);
 }
 
-FJ_INLINE void defer(struct fj_seat *seat, void (*fn)(void *), const struct fj_abi_kind *kind,
+FJ_INLINE void defer(struct fj_slot *slot, void (*fn)(void *), const struct fj_abi_kind *kind,
                      const void *arguments, struct fj_abi_pending *pending)
 {
-    struct fj_worker *worker = &seat->worker;
+    struct fj_worker *worker = &slot->worker;
     if (fj_deque_size(&worker->deque) <= 0) {
-        seat->is_brisk = false;
-        seat->trial_count = 0;
-        if (pending || seat->call->group)
-            fj_staff_beside(seat);
+        slot->grain.is_fine = false;
+        slot->grain.count = 0;
+        if (pending || slot->call->group)
+            fj_threads_need_helpers(slot);
     }
     struct fj_task *task = fj_task_new(worker, fn, sizeof(struct typed) + kind->arguments_size);
     struct typed *typed = (struct typed *)task->data;
-    *typed = (struct typed){kind, seat, seat->call->group, pending};
+    *typed = (struct typed){kind, slot, slot->call->group, pending};
     fj_task_fill(typed->arguments, arguments, kind->arguments_size);
     if (pending)
-        pending->forker = fj_task_call(seat);
+        pending->forker = fj_task_call(slot);
     fj_sanitizer_release(typed);
     fj_task_queue(worker, task);
 }
 
 struct fj_abi_pending *fj_abi_fork(const struct fj_abi_kind *kind, void *arguments)
 {
-    struct fj_seat *seat = fj_seat();
-    if (fj_is_cancelled(seat->pool, seat->call->group))
-        return pending_new(seat, DONE, ECANCELED, 0);
-    bool at_once = is_surplus(seat);
+    struct fj_slot *slot = fj_slot();
+    if (fj_is_cancelled(slot->pool, slot->call->group))
+        return pending_new(slot, DONE, ECANCELED, 0);
+    bool at_once = is_surplus(slot);
     /* After a plain call, the caller takes any error or open group for the fork's. */
-    if (at_once && !seat->gate.error && !seat->gate.begun) {
-        open_gate(seat);
+    if (at_once && !slot->guard.error && !slot->guard.begun) {
+        reset_guard(slot);
         return NULL;
     }
     struct fj_abi_pending *pending =
-        pending_new(seat, at_once ? DONE : QUEUED, 0, kind->value_size);
+        pending_new(slot, at_once ? DONE : QUEUED, 0, kind->value_size);
     if (at_once)
-        pending->error = run(seat, pending->group, kind, arguments, pending->value);
+        pending->error = run(slot, pending->group, kind, arguments, pending->value);
     else
-        defer(seat, run_forked, kind, arguments, pending);
+        defer(slot, run_forked, kind, arguments, pending);
     return pending;
 }
 
 struct fj_abi_pending *fj_abi_failed(void)
 {
-    struct fj_seat *seat = fj_running_seat();
-    while (seat->gate.begun)
+    struct fj_slot *slot = fj_running_slot();
+    while (slot->guard.begun)
         if (fj_blocking_end() != 0)
             fj_fail(fj_group_end());
     int error = fj_catch();
-    fj_group_heed(seat->call->group, error);
-    return pending_new(seat, DONE, error, 0);
+    fj_group_apply_policy(slot->call->group, error);
+    return pending_new(slot, DONE, error, 0);
 }
 
 void fj_abi_spawn(const struct fj_abi_kind *kind, void *arguments)
 {
-    struct fj_seat *seat = fj_seat();
-    struct fj_group *group = seat->call->group;
-    if ((!seat->pool->options.fifo && is_surplus(seat)) || fj_is_cancelled(seat->pool, group)) {
-        pass_on(seat, group, run_for_nobody(seat, group, kind, arguments));
+    struct fj_slot *slot = fj_slot();
+    struct fj_group *group = slot->call->group;
+    if ((!slot->pool->options.fifo && is_surplus(slot)) || fj_is_cancelled(slot->pool, group)) {
+        pass_on(slot, group, run_for_nobody(slot, group, kind, arguments));
         return;
     }
-    unjoined_task_begins(seat, group);
-    defer(seat, run_spawned, kind, arguments, NULL);
+    unjoined_task_begins(slot, group);
+    defer(slot, run_spawned, kind, arguments, NULL);
 }
 
 static bool is_done(const void *pending, FJ_UNUSED uint64_t value)
@@ -314,9 +315,9 @@ static bool is_done(const void *pending, FJ_UNUSED uint64_t value)
     return fj_load(&((const struct fj_abi_pending *)pending)->state, seq_cst) == DONE;
 }
 
-static bool may_join(const struct fj_seat *seat, const struct fj_abi_pending *pending)
+static bool may_join(const struct fj_slot *slot, const struct fj_abi_pending *pending)
 {
-    return pending->seat == seat && (!pending->forker || pending->forker == fj_task_call(seat));
+    return pending->slot == slot && (!pending->forker || pending->forker == fj_task_call(slot));
 }
 
 static bool is_task_of(const struct fj_task *task, const struct fj_abi_pending *pending)
@@ -353,28 +354,28 @@ static void see_started(struct fj_worker *worker, const struct fj_abi_pending *p
 
 /* While a thief has the fork, its joiner runs other descendants, which may do the same in turn.
  * Such nesting gets one allowance of stack, below which a joiner starts only its own fork. */
-static FJ_NOINLINE void join_slowly(struct fj_seat *seat, const struct fj_abi_pending *pending)
+static FJ_NOINLINE void join_slowly(struct fj_slot *slot, const struct fj_abi_pending *pending)
 {
-    struct fj_worker *worker = &seat->worker;
+    struct fj_worker *worker = &slot->worker;
     if (run_from(worker, worker, pending))
         return;
-    uintptr_t outer_floor = seat->help_floor, here = fj_os_stack_pointer();
+    uintptr_t outer_floor = slot->help_floor, here = fj_os_stack_pointer();
     bool is_deep = here < outer_floor;
     if (!outer_floor)
-        seat->help_floor = here - worker->stack_allowance;
+        slot->help_floor = here - worker->stack_allowance;
     /* Nor would the wait start a fork from before the innermost group. */
-    if (is_deep || pending->group != seat->call->group)
+    if (is_deep || pending->group != slot->call->group)
         see_started(worker, pending);
     fj_credit_settle(worker);
-    fj_help_until(seat, is_deep ? FJ_NO_TASK : FJ_DESCENDANTS, is_done, pending);
-    seat->help_floor = outer_floor;
+    fj_help_until(slot, is_deep ? FJ_NO_TASK : FJ_DESCENDANTS, is_done, pending);
+    slot->help_floor = outer_floor;
 }
 
 void fj_abi_join(struct fj_abi_pending *pending, void *value)
 {
-    struct fj_seat *seat = fj_seat();
-    struct fj_worker *worker = &seat->worker;
-    if (FJ_UNLIKELY(!may_join(seat, pending))) {
+    struct fj_slot *slot = fj_slot();
+    struct fj_worker *worker = &slot->worker;
+    if (FJ_UNLIKELY(!may_join(slot, pending))) {
         fj_fail(EPERM);
         return;
     }
@@ -385,7 +386,7 @@ void fj_abi_join(struct fj_abi_pending *pending, void *value)
         } else {
             if (newest)
                 fj_task_requeue(worker, newest);
-            join_slowly(seat, pending);
+            join_slowly(slot, pending);
         }
     }
     fj_credit_settle(worker);
@@ -393,6 +394,6 @@ void fj_abi_join(struct fj_abi_pending *pending, void *value)
     fj_task_fill(value, pending->value, pending->value_size);
     int error = pending->error;
     pending_unlink(pending);
-    pending_free(seat, pending);
+    pending_free(slot, pending);
     fj_fail(error);
 }

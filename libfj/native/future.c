@@ -9,8 +9,8 @@
  * cancellation, or its pool's. Until then the pool counts it, and so is still there. */
 #include "libfj/base/fail.h"
 #include "libfj/native/call.h"
-#include "libfj/native/staff.h"
 #include "libfj/native/submit.h"
+#include "libfj/native/threads.h"
 
 #include <stdlib.h>
 
@@ -97,7 +97,7 @@ static void post(struct fj_future *future, struct outcome earlier)
     fj_lock_take(&future->pool->lock);
     unlink_held(future);
     fj_lock_release(&future->pool->lock);
-    fj_submission_post(fj_outbox(future->pool), run_queued, &future, sizeof future);
+    fj_submission_post(fj_submitter(future->pool), run_queued, &future, sizeof future);
 }
 
 void fj_futures_post_held(struct fj_pool *pool)
@@ -137,46 +137,46 @@ static void complete(struct fj_future *future, struct outcome outcome)
 static void run_if_queued(void *data)
 {
     struct fj_future *future = data;
-    struct fj_seat *seat = fj_running_seat();
+    struct fj_slot *slot = fj_running_slot();
     struct outcome outcome = {0};
     struct fj_group group;
     struct fj_call apart; /* from the group of a waiter that runs it */
-    fj_call_begin(seat, &apart, NULL);
-    fj_group_enter(seat, &group, FJ_RUN_ALL);
+    fj_call_begin(slot, &apart, NULL);
+    fj_group_enter(slot, &group, FJ_RUN_ALL);
     bool runs = start(future, &group);
     fj_sanitizer_acquire(future);
-    if (runs && fj_is_cancelled(seat->pool, &group))
+    if (runs && fj_is_cancelled(slot->pool, &group))
         fj_fail(ECANCELED);
     else if (runs && future->function)
         outcome.result = future->function(future->argument);
     else if (runs)
         outcome.result =
             future->continuation(future->earlier.result, future->earlier.error, future->argument);
-    fj_group_wait(seat, &group);
-    fj_call_end(seat, &apart);
+    fj_group_wait(slot, &group);
+    fj_call_end(slot, &apart);
     if (!runs)
         return;
     fj_lock_take(&future->lock);
     outcome.error = fj_group_leave(&group);
     if (outcome.error)
-        future->reporter = fj_pool_reporter(seat->pool);
+        future->reporter = fj_pool_reporter(slot->pool);
     complete(future, outcome);
 }
 
 static void run_queued(void *data)
 {
     struct fj_future *future = *(struct fj_future **)data;
-    struct fj_seat *seat = fj_submission_begin(data);
+    struct fj_slot *slot = fj_submission_begin(data);
     run_if_queued(future);
     fj_future_release(future);
-    fj_pool_task_ended(seat);
+    fj_pool_task_ended(slot);
 }
 
 /* Makes *MADE a copy of MODEL that is held, and that POOL has accepted. */
 static int create(struct fj_pool *pool, const struct fj_future *model, struct fj_future **made)
 {
-    struct fj_seat *outbox;
-    int error = fj_submission_accept(pool, &outbox);
+    struct fj_slot *submitter;
+    int error = fj_submission_accept(pool, &submitter);
     if (error)
         return error;
     struct fj_future *future = *made = fj_allocate(sizeof *future);
@@ -198,7 +198,7 @@ int fj_submit(fj_pool *pool, void *(*function)(void *), void *argument, fj_futur
         *future = made;
     if (error)
         return error;
-    fj_submission_post(fj_outbox(pool), run_queued, &made, sizeof made);
+    fj_submission_post(fj_submitter(pool), run_queued, &made, sizeof made);
     if (!future)
         fj_future_release(made);
     return 0;
@@ -266,13 +266,13 @@ int fj_submit_after(fj_pool *pool, fj_future *earlier, void *(*function)(void *,
 /* A thread of the future's pool runs it rather than wait for another to. */
 static void run_if_own(struct fj_future *future)
 {
-    struct fj_seat *seat = fj_seat_if_any();
-    if (!seat || seat->role != FJ_STAFF || seat->pool != future->pool ||
+    struct fj_slot *slot = fj_slot_if_any();
+    if (!slot || slot->role != FJ_INTERNAL || slot->pool != future->pool ||
         fj_load(&future->stage, relaxed) != QUEUED)
         return;
-    fj_pool_accept(seat);
-    fj_run_at_once(&seat->worker, run_if_queued, future);
-    fj_pool_task_ended(seat);
+    fj_pool_accept(slot);
+    fj_run_at_once(&slot->worker, run_if_queued, future);
+    fj_pool_task_ended(slot);
 }
 
 /* Whether the calling thread is the one that runs FUTURE, further up its stack. */
@@ -346,40 +346,41 @@ static bool is_done_or_unwanted(const void *future)
     return is_done(future) || fj_cancelled();
 }
 
-/* Waits for FUTURE, and passes a cancellation of the caller on to it. The caller publishes the bell
- * and then looks for one; a canceller sets its flag and then looks for the bell. All are seq_cst.
+/* Waits for FUTURE, and passes a cancellation of the caller on to it. The caller publishes the
+ * eventcount and then looks for one; a canceller sets its flag and then looks for the eventcount.
+ * All are seq_cst.
  */
-static void relay_cancellation(struct fj_seat *seat, struct fj_future *future)
+static void relay_cancellation(struct fj_slot *slot, struct fj_future *future)
 {
-    fj_swap(&seat->invocation, &future->done, seq_cst);
+    fj_swap(&slot->invocation, &future->done, seq_cst);
     fj_block_on(&future->done, is_done_or_unwanted, future, FJ_UNTIMED);
-    fj_lock_take(&seat->pool->lock);
-    fj_store(&seat->invocation, NULL, relaxed);
-    fj_lock_release(&seat->pool->lock);
+    fj_lock_take(&slot->pool->lock);
+    fj_store(&slot->invocation, NULL, relaxed);
+    fj_lock_release(&slot->pool->lock);
     fj_future_cancel(future);
 }
 
 void fj_abi_invoke(fj_pool *pool, const struct fj_abi_kind *kind, void *arguments, void *value)
 {
-    struct fj_seat *seat = fj_seat_if_any();
+    struct fj_slot *slot = fj_slot_if_any();
     if (fj_cancelled()) {
         fj_fail(ECANCELED);
         return;
     }
     /* A task's call in its own pool is part of its work, which a shutdown lets it finish. */
-    if (seat && seat->role == FJ_STAFF && seat->pool == pool) {
+    if (slot && slot->role == FJ_INTERNAL && slot->pool == pool) {
         struct fj_group group;
-        fj_group_enter(seat, &group, FJ_RUN_ALL);
+        fj_group_enter(slot, &group, FJ_RUN_ALL);
         kind->run(arguments, value);
-        fj_group_wait(seat, &group);
+        fj_group_wait(slot, &group);
         fj_fail(fj_group_leave(&group));
         return;
     }
     struct invocation invocation = {kind, arguments, value};
     fj_future *future;
     int error = fj_submit(pool, run_invocation, &invocation, &future);
-    if (!error && seat && (seat->role == FJ_STAFF || seat->call->group))
-        relay_cancellation(seat, future);
+    if (!error && slot && (slot->role == FJ_INTERNAL || slot->call->group))
+        relay_cancellation(slot, future);
     fj_fail(error ? error : fj_future_get(future, NULL));
     fj_future_release(future);
 }

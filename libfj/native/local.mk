@@ -6,7 +6,7 @@ libfj_la_SOURCES += \
 	libfj/native/future.c \
 	libfj/native/loops.c \
 	libfj/native/pool.c libfj/native/pool.h \
-	libfj/native/seat.c libfj/native/seat.h \
+	libfj/native/slot.c libfj/native/slot.h \
 	libfj/native/sort.c \
-	libfj/native/staff.c libfj/native/staff.h \
+	libfj/native/threads.c libfj/native/threads.h \
 	libfj/native/submit.c libfj/native/submit.h

@@ -1,7 +1,7 @@
 /* fj_for and fj_reduce. The indices are cut into chunks by their count and the pool's size alone,
  * so a reduction gives the same bits each time. range.c decides which chunks become tasks. */
 #include "libfj/native/call.h"
-#include "libfj/native/staff.h"
+#include "libfj/native/threads.h"
 #include "libfj/sched/range.h"
 
 #include <stdlib.h>
@@ -36,32 +36,32 @@ static size_t chunk_first(const struct loop *loop, size_t chunk)
 static void run_chunk(const struct fj_range *range, uint64_t chunk)
 {
     const struct loop *loop = (const struct loop *)range;
-    struct fj_seat *seat = fj_pool_task_begins((void *)loop, false);
+    struct fj_slot *slot = fj_pool_task_begins((void *)loop, false);
     void *part =
         loop->fold ? memcpy(loop->parts + chunk * loop->stride, loop->identity, loop->size) : NULL;
     int error = ECANCELED;
-    if (!fj_is_cancelled(seat->pool, loop->group)) {
+    if (!fj_is_cancelled(slot->pool, loop->group)) {
         size_t first = chunk_first(loop, chunk), end = chunk_first(loop, chunk + 1);
         struct fj_call call;
-        fj_call_begin(seat, &call, loop->group);
+        fj_call_begin(slot, &call, loop->group);
         if (part)
             loop->fold(part, first, end, loop->argument);
         else
             loop->body(first, end, loop->argument);
-        error = fj_call_end(seat, &call);
+        error = fj_call_end(slot, &call);
     }
     if (FJ_UNLIKELY(error))
         fj_group_cancel(loop->group, error);
     fj_sanitizer_release(loop->group);
 }
 
-static size_t usual_chunks(const struct fj_seat *seat, size_t count)
+static size_t usual_chunks(const struct fj_slot *slot, size_t count)
 {
     size_t more = FJ_MAX(LEAST_MORE_CHUNKS, FJ_MIN(count / LONG_CHUNK, MOST_MORE_CHUNKS));
-    return FJ_MIN(count, (size_t)CHUNKS_PER_THREAD * seat->pool->options.threads + more);
+    return FJ_MIN(count, (size_t)CHUNKS_PER_THREAD * slot->pool->options.threads + more);
 }
 
-static int run_loop(struct fj_seat *seat, struct loop *loop, size_t count, size_t chunks)
+static int run_loop(struct fj_slot *slot, struct loop *loop, size_t count, size_t chunks)
 {
     struct fj_group group;
     loop->range = (struct fj_range){.run = run_chunk, .face = FJ_POOLS};
@@ -70,11 +70,11 @@ static int run_loop(struct fj_seat *seat, struct loop *loop, size_t count, size_
     loop->least = count / chunks;
     loop->longer = count % chunks;
     if (chunks > 1)
-        fj_staff_beside(seat);
-    fj_group_enter(seat, &group, FJ_RUN_ALL);
+        fj_threads_need_helpers(slot);
+    fj_group_enter(slot, &group, FJ_RUN_ALL);
     fj_sanitizer_release(loop);
-    fj_range_run(&seat->worker, &loop->range, 0, chunks);
-    fj_group_wait(seat, &group);
+    fj_range_run(&slot->worker, &loop->range, 0, chunks);
+    fj_group_wait(slot, &group);
     return fj_group_leave(&group);
 }
 
@@ -82,9 +82,9 @@ int fj_for(size_t first, size_t end, void (*body)(size_t, size_t, void *), void 
 {
     if (!body || end <= first)
         return body ? 0 : EINVAL;
-    struct fj_seat *seat = fj_seat();
+    struct fj_slot *slot = fj_slot();
     struct loop loop = {.first = first, .body = body, .argument = argument};
-    return run_loop(seat, &loop, end - first, usual_chunks(seat, end - first));
+    return run_loop(slot, &loop, end - first, usual_chunks(slot, end - first));
 }
 
 int fj_reduce(size_t first, size_t end, void *total, size_t size,
@@ -95,11 +95,11 @@ int fj_reduce(size_t first, size_t end, void *total, size_t size,
         return EINVAL;
     if (end <= first)
         return 0;
-    struct fj_seat *seat = fj_seat();
+    struct fj_slot *slot = fj_slot();
     size_t stride = fj_round_up(size, PART_ALIGNMENT), bytes;
     size_t most =
-        FJ_MAX(PARTS_BYTES / stride, (size_t)PARTS_PER_THREAD * seat->pool->options.threads);
-    size_t chunks = FJ_MIN(usual_chunks(seat, end - first), most);
+        FJ_MAX(PARTS_BYTES / stride, (size_t)PARTS_PER_THREAD * slot->pool->options.threads);
+    size_t chunks = FJ_MIN(usual_chunks(slot, end - first), most);
     char *memory = __builtin_mul_overflow(chunks + 1, stride, &bytes) ? NULL : malloc(bytes);
     if (!memory)
         return ENOMEM;
@@ -107,12 +107,12 @@ int fj_reduce(size_t first, size_t end, void *total, size_t size,
     loop.parts = (char *)fj_round_up((uintptr_t)memory, PART_ALIGNMENT);
     loop.size = size;
     loop.stride = stride;
-    int error = run_loop(seat, &loop, end - first, chunks);
+    int error = run_loop(slot, &loop, end - first, chunks);
     /* After a failure too, since the parts may own memory. */
     struct fj_call call;
-    fj_call_begin(seat, &call, seat->call->group);
+    fj_call_begin(slot, &call, slot->call->group);
     for (size_t chunk = 0; chunk < chunks; chunk++)
         combine(total, loop.parts + chunk * stride, argument);
     free(memory);
-    return fj_first_error(error, fj_call_end(seat, &call));
+    return fj_first_error(error, fj_call_end(slot, &call));
 }

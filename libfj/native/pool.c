@@ -1,9 +1,10 @@
-/* Quiescence. Each seat counts the tasks that it has accepted and those that it has ended, so no
+/* Quiescence. Each slot counts the tasks that it has accepted and those that it has ended, so no
  * line is shared for each task. Forks and the tasks of groups are left out, as a counted task or a
- * guest waits for them. A pool is quiescent if the sum of `ended` equals the sum of `accepted`,
- * read afterwards: both only grow, so they were equal at a moment between the two passes.
+ * external thread waits for them. A pool is quiescent if the sum of `ended` equals the sum of
+ * `accepted`, read afterwards: both only grow, so they were equal at a moment between the two
+ * passes.
  *
- * Shutdown.   submitter                            fj_pool_shutdown, or a look after a task
+ * Shutdown.   submitter                            fj_pool_shutdown, or a check after a task
  *             1. raise `accepted`                  1. set SHUT_DOWN, or touch `ended`
  *             2. read the state                    2. if SHUT_DOWN and quiescent, set DRAINED
  *             3. queue the task, or else end it
@@ -14,8 +15,8 @@
 #include "libfj/base/fail.h"
 #include "libfj/base/sanitizer.h"
 #include "libfj/native/call.h"
-#include "libfj/native/staff.h"
 #include "libfj/native/submit.h"
+#include "libfj/native/threads.h"
 #include "libfj/os/cpus.h"
 #include "libfj/sched/arena.h"
 
@@ -40,8 +41,8 @@ struct fj_pool *fj_pool_new(const struct fj_pool_options *options)
     fj_sanitizer_look_away();
     snprintf(pool->name, sizeof pool->name, "%s", own->name ? own->name : "fj");
     fj_sanitizer_look_back();
-    pool->staff = fj_allocate_zeroed(own->threads + own->spare_threads, sizeof(void *));
-    pool->arena.on_theft = fj_seat_robbed;
+    pool->threads = fj_allocate_zeroed(own->threads + own->spare_threads, sizeof(void *));
+    pool->arena.on_theft = fj_slot_stolen_from;
     pool->generation = fj_generation;
     atomic_init(&pool->references, 1);
     return pool;
@@ -51,9 +52,9 @@ void fj_pool_release(struct fj_pool *pool)
 {
     if (fj_sub(&pool->references, 1, acq_rel) > 1)
         return;
-    fj_seats_destroy(pool);
+    fj_slots_destroy(pool);
     free(pool->mask);
-    free(pool->staff);
+    free(pool->threads);
     free(pool);
 }
 
@@ -69,7 +70,7 @@ int fj_pool_create(fj_pool **pool, const struct fj_pool_options *options)
         return EINVAL;
     fj_pools_watch_fork();
     struct fj_pool *made = fj_pool_new(options);
-    int error = fj_staff_adjust(made);
+    int error = fj_threads_adjust(made);
     if (error)
         fj_pool_destroy(made);
     else
@@ -81,10 +82,10 @@ bool fj_pool_is_quiescent(const struct fj_pool *pool)
 {
     uint64_t ended = 0, accepted = 0;
     for (unsigned i = 0, size = fj_arena_size(&pool->arena); i < size; i++)
-        ended += fj_load(&fj_seat_at(&pool->arena, i)->ended, seq_cst);
+        ended += fj_load(&fj_slot_at(&pool->arena, i)->counts.ended, seq_cst);
     fj_jitter();
     for (unsigned i = 0, size = fj_arena_size(&pool->arena); i < size; i++)
-        accepted += fj_load(&fj_seat_at(&pool->arena, i)->accepted, seq_cst);
+        accepted += fj_load(&fj_slot_at(&pool->arena, i)->counts.accepted, seq_cst);
     return ended == accepted;
 }
 
@@ -100,26 +101,26 @@ static void notice_quiescence(struct fj_pool *pool)
     if (dropped)
         fj_warn("pool %s was shut down, and %" PRIu64 " of its tasks did not finish", pool->name,
                 dropped);
-    fj_staff_adjust(pool);
+    fj_threads_adjust(pool);
 }
 
-void fj_pool_look(struct fj_seat *seat)
+void fj_pool_check_quiescence(struct fj_slot *slot)
 {
-    seat->owes_look = false;
-    fj_add(&seat->ended, 0, seq_cst);
+    slot->owes_check = false;
+    fj_add(&slot->counts.ended, 0, seq_cst);
     fj_jitter();
-    notice_quiescence(seat->pool);
+    notice_quiescence(slot->pool);
 }
 
-void fj_pool_task_ended(struct fj_seat *seat)
+void fj_pool_task_ended(struct fj_slot *slot)
 {
-    fj_sanitizer_release(seat->pool);
-    fj_store(&seat->ended, fj_load(&seat->ended, relaxed) + 1, release);
-    /* A look is a fence, and may read every seat. A thread with more work queued puts it off. */
-    seat->owes_look = true;
-    if (seat->role != FJ_STAFF || seat->call != &seat->base ||
-        fj_deque_size(&seat->worker.deque) <= 0)
-        fj_pool_look(seat);
+    fj_sanitizer_release(slot->pool);
+    fj_store(&slot->counts.ended, fj_load(&slot->counts.ended, relaxed) + 1, release);
+    /* A check is a fence, and may read every slot. A thread with more work queued puts it off. */
+    slot->owes_check = true;
+    if (slot->role != FJ_INTERNAL || slot->call != &slot->base ||
+        fj_deque_size(&slot->worker.deque) <= 0)
+        fj_pool_check_quiescence(slot);
 }
 
 static int check(const struct fj_pool *pool)
@@ -133,7 +134,7 @@ static void set_shut_down(struct fj_pool *pool, unsigned bits)
     atomic_fetch_or(&pool->state, bits);
     fj_jitter();
     if (bits & FJ_POOL_CANCELLED) {
-        fj_seats_alert(pool);
+        fj_slots_alert(pool);
         fj_futures_post_held(pool);
     }
     notice_quiescence(pool);
@@ -173,11 +174,11 @@ static bool is_terminated(const void *pool)
 /* Whether POOL may be waiting for the calling thread. */
 static bool depends_on_caller(struct fj_pool *pool)
 {
-    const struct fj_seat *seat = fj_seat_if_any();
-    bool found = seat && seat->pool == pool && fj_is_in_task(seat);
+    const struct fj_slot *slot = fj_slot_if_any();
+    bool found = slot && slot->pool == pool && fj_is_in_task(slot);
     fj_lock_take(&pool->lock);
     for (unsigned rank = 0; rank < pool->started; rank++)
-        found |= pthread_equal(pool->staff[rank]->thread, pthread_self()) != 0;
+        found |= pthread_equal(pool->threads[rank]->thread.id, pthread_self()) != 0;
     fj_lock_release(&pool->lock);
     return found;
 }
@@ -216,8 +217,8 @@ int fj_pool_destroy(fj_pool *pool)
     fj_block_on(&pool->quiet, is_terminated, pool, FJ_UNTIMED);
     fj_sanitizer_acquire(pool);
     for (unsigned rank = 0; rank < pool->started; rank++)
-        fj_os_thread_join(pool->staff[rank]->thread);
-    fj_outboxes_sweep();
+        fj_os_thread_join(pool->threads[rank]->thread.id);
+    fj_submitters_sweep();
     fj_pool_release(pool);
     return 0;
 }
@@ -236,13 +237,13 @@ int fj_pool_get_stats(fj_pool *pool, struct fj_pool_stats *stats)
                                     .terminated = state & FJ_POOL_TERMINATED};
     int64_t queued = 0, submissions = 0;
     for (unsigned i = 0; i < pool->arena.enrolled; i++) {
-        const struct fj_seat *seat = fj_seat_at(&pool->arena, i);
-        bool active = seat->role == FJ_STAFF && fj_load(&seat->calls, relaxed) > 0;
+        const struct fj_slot *slot = fj_slot_at(&pool->arena, i);
+        bool active = slot->role == FJ_INTERNAL && fj_load(&slot->calls, relaxed) > 0;
         stats->active += active;
-        stats->running += active && !seat->is_replaced;
-        stats->steals += fj_load(&seat->steals, relaxed);
-        submissions += fj_load(&seat->submissions, relaxed);
-        queued += FJ_MAX(fj_deque_size(&seat->worker.deque), 0);
+        stats->running += active && !slot->thread.is_replaced;
+        stats->steals += fj_load(&slot->counts.steals, relaxed);
+        submissions += fj_load(&slot->counts.submissions, relaxed);
+        queued += FJ_MAX(fj_deque_size(&slot->worker.deque), 0);
     }
     fj_lock_release(&pool->lock);
     stats->queued_submissions = (uint64_t)FJ_MAX(submissions, 0);

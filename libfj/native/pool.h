@@ -2,7 +2,7 @@
 #ifndef FJ_NATIVE_POOL_H
 #define FJ_NATIVE_POOL_H
 
-#include "libfj/native/seat.h"
+#include "libfj/native/slot.h"
 #include "libfj/os/mask.h"
 #include "libfj/sync/eventcount.h"
 
@@ -10,12 +10,12 @@ enum { FJ_MOST_THREADS = 16384, FJ_MOST_SPARES = 8192 };
 
 /* The bits of fj_pool.state. Only the common pool has the last two, and only it lacks the rest. */
 enum {
-    FJ_POOL_SHUT_DOWN = 1,   /* it takes no submissions */
-    FJ_POOL_CANCELLED = 2,   /* and starts no tasks */
-    FJ_POOL_DRAINED = 4,     /* and has none left, so its threads leave */
-    FJ_POOL_TERMINATED = 8,  /* and they have left */
-    FJ_POOL_UNSTAFFED = 16,  /* no task has needed its threads yet */
-    FJ_POOL_ONE_RESTING = 32 /* a guest does the work of its last thread */
+    FJ_POOL_SHUT_DOWN = 1,    /* it takes no submissions */
+    FJ_POOL_CANCELLED = 2,    /* and starts no tasks */
+    FJ_POOL_DRAINED = 4,      /* and has none left, so its threads leave */
+    FJ_POOL_TERMINATED = 8,   /* and they have left */
+    FJ_POOL_UNSTARTED = 16,   /* no task has needed its threads yet */
+    FJ_POOL_ONE_RESERVED = 32 /* an external thread does the work of its last thread */
 };
 
 struct fj_pool {
@@ -25,7 +25,7 @@ struct fj_pool {
     FJ_OWN_LINE _Atomic unsigned state;
     _Atomic unsigned wanted;           /* threads of this rank and above stand by */
     _Atomic unsigned cancelled_groups; /* that have not yet ended */
-    struct fj_eventcount quiet;        /* rings at quiescence and at termination */
+    struct fj_eventcount quiet;        /* notified at quiescence and at termination */
     struct fj_pool_options options;    /* with the defaults filled in */
     struct fj_cpu_set *mask;           /* for its threads, whichever thread starts them */
     char name[16];
@@ -35,17 +35,18 @@ struct fj_pool {
     /* Guards the rest, and changes to the arena. */
     FJ_OWN_LINE fj_lock lock;
     _Atomic unsigned blocked;
-    unsigned started, live; /* threads */
-    struct fj_seat **staff; /* by rank */
-    struct fj_seat *vacant[FJ_ROLES];
-    struct fj_seat *newest; /* leak checkers do not trust the arena's pointers into a seat */
+    unsigned started, live;   /* threads */
+    struct fj_slot **threads; /* by rank */
+    struct fj_slot *vacant[FJ_ROLES];
+    struct fj_slot *newest; /* leak checkers do not trust the arena's pointers into a slot */
     struct fj_future *held; /* continuations that it has accepted, but not yet queued */
     fj_error_handler *handler;
     void *handler_context;
     bool has_warned;
 
-    _Atomic unsigned references; /* its creator's, and one for each outbox, waiter and shutdown */
-    _Atomic uint64_t dropped;    /* cancelled tasks that no handler heard of */
+    _Atomic unsigned
+        references;           /* its creator's, and one for each submitter, waiter and shutdown */
+    _Atomic uint64_t dropped; /* cancelled tasks that no handler heard of */
 };
 
 /* How often the process has been the child of a fork(). An older pool has no threads here. */
@@ -59,39 +60,39 @@ struct fj_pool *fj_pool_new(const struct fj_pool_options *options);
 void fj_pool_release(struct fj_pool *pool);
 
 /* Counts a task that nobody is bound to wait for, and later its end. Each takes the calling
- * thread's own seat or outbox. Accepting returns the state that the pool had just afterwards. */
-static inline unsigned fj_pool_accept(struct fj_seat *seat)
+ * thread's own slot or submitter. Accepting returns the state that the pool had just afterwards. */
+static inline unsigned fj_pool_accept(struct fj_slot *slot)
 {
-    fj_add(&seat->accepted, 1, seq_cst);
+    fj_add(&slot->counts.accepted, 1, seq_cst);
     fj_jitter();
-    return fj_load(&seat->pool->state, seq_cst);
+    return fj_load(&slot->pool->state, seq_cst);
 }
 
-void fj_pool_task_ended(struct fj_seat *seat);
+void fj_pool_task_ended(struct fj_slot *slot);
 bool fj_pool_is_quiescent(const struct fj_pool *pool);
 
-/* Tells waiters, and a pool that was shut down, if the tasks that SEAT has ended were the last. */
-void fj_pool_look(struct fj_seat *seat);
+/* Tells waiters, and a pool that was shut down, if the tasks that SLOT has ended were the last. */
+void fj_pool_check_quiescence(struct fj_slot *slot);
 
-/* Before a thread waits, or starts a task that is not counted, whose end therefore will not look.
+/* Before a thread waits, or starts a task that is not counted, whose end therefore will not check.
  */
-static inline void fj_pool_catch_up(struct fj_seat *seat)
+static inline void fj_pool_catch_up(struct fj_slot *slot)
 {
-    if (FJ_UNLIKELY(seat->owes_look))
-        fj_pool_look(seat);
+    if (FJ_UNLIKELY(slot->owes_check))
+        fj_pool_check_quiescence(slot);
 }
 
 /* The first step of each task that was queued. Its maker released DATA to the sanitizer. Returns
- * the seat that runs it. */
-static inline struct fj_seat *fj_pool_task_begins(void *data, bool is_counted)
+ * the slot that runs it. */
+static inline struct fj_slot *fj_pool_task_begins(void *data, bool is_counted)
 {
-    struct fj_seat *seat = fj_running_seat();
+    struct fj_slot *slot = fj_running_slot();
     fj_sanitizer_acquire(data);
-    seat->tasks_run++;
+    slot->tasks_run++;
     if (is_counted)
-        seat->owes_look = false;
-    fj_pool_catch_up(seat);
-    return seat;
+        slot->owes_check = false;
+    fj_pool_catch_up(slot);
+    return slot;
 }
 
 /* An error that no joiner or group will see. ARGUMENT is as for fj_error_handler. */

@@ -5,25 +5,25 @@
 #include "libfj/native/pool.h"
 
 /* Returns 0 if POOL has accepted one more task, which must then be posted, and later be ended. */
-int fj_submission_accept(struct fj_pool *pool, struct fj_seat **outbox);
+int fj_submission_accept(struct fj_pool *pool, struct fj_slot **submitter);
 
 /* Queues a call of FN with a copy of the SIZE bytes at DATA. */
-static inline void fj_submission_post(struct fj_seat *outbox, void (*fn)(void *), const void *data,
-                                      size_t size)
+static inline void fj_submission_post(struct fj_slot *submitter, void (*fn)(void *),
+                                      const void *data, size_t size)
 {
-    struct fj_task *task = fj_task_new(&outbox->worker, fn, size);
+    struct fj_task *task = fj_task_new(&submitter->worker, fn, size);
     memcpy(task->data, data, size);
-    fj_tally(&outbox->submissions, 1);
+    fj_owner_add(&submitter->counts.submissions, 1);
     fj_sanitizer_release(task->data);
-    fj_task_queue(&outbox->worker, task);
+    fj_task_queue(&submitter->worker, task);
 }
 
 /* FN's first step. */
-static inline struct fj_seat *fj_submission_begin(void *data)
+static inline struct fj_slot *fj_submission_begin(void *data)
 {
-    struct fj_seat *seat = fj_pool_task_begins(data, true);
-    fj_tally(&seat->submissions, -1);
-    return seat;
+    struct fj_slot *slot = fj_pool_task_begins(data, true);
+    fj_owner_add(&slot->counts.submissions, -1);
+    return slot;
 }
 
 /* POOL has been cancelled: queues its continuations, without waiting for their earlier futures. */

@@ -140,7 +140,7 @@ TEST(coarse_forks_reach_256_threads)
     fj_pool_destroy(pool);
 }
 
-TEST_ALONE(a_guest_is_one_of_the_common_pools_threads, "FJ_THREADS=8")
+TEST_ALONE(an_external_thread_is_one_of_the_common_pools_threads, "FJ_THREADS=8")
 {
     long before = live_threads();
     fill_pool(8);

@@ -140,7 +140,7 @@ static void run_in_group(struct family *family)
         fj_fail(error ? ECANCELED : 0);
 }
 
-/* The second member is a guest of the common pool, where nothing is cancelled from outside. */
+/* The second member is external to the common pool, where nothing is cancelled from outside. */
 static void run_in_region(struct family *family)
 {
     int errors = 0;

@@ -10,7 +10,10 @@ libfj_la_SOURCES += \
 	gomp_shim/fortran/openacc.c \
 	gomp_shim/fortran/openmp.c \
 	gomp_shim/images.c \
+	gomp_shim/lock_entries.c \
 	gomp_shim/loop_entries.c \
+	gomp_shim/ordered_entries.c \
+	gomp_shim/section_entries.c \
 	gomp_shim/openacc/constructs.c \
 	gomp_shim/openacc/data.c \
 	gomp_shim/openacc/events.c gomp_shim/openacc/events.h \

@@ -1,74 +1,61 @@
-/* Critical sections, and the lock behind atomic constructs that the processor cannot do. The
- * runtime lists them all, so that a child process can free those that other threads held at the
- * fork. */
-#include "gomp_shim/abi.h"
-#include "libfj/base/atfork.h"
-#include "libfj/base/fail.h"
+/* A section that another thread was in at a fork() is free in the child. No list of sections is
+ * kept. Instead, each fork adds 2 to the child's generation, and a section whose own is older is
+ * unlocked by the first thread to come. That thread stores the odd number in between, and then the
+ * process's (release, pairing with the others' acquire). */
+#include "omp/critical.h"
+
+#include "libfj/sync/backoff.h"
 #include "omp/locks.h"
 
-#include <stdlib.h>
+static uint32_t generation;
 
-struct section {
-    FJ_OWN_LINE fj_lock lock;
+static struct {
+    FJ_OWN_LINE struct fjomp_critical unnamed;
+    FJ_OWN_LINE struct fjomp_critical for_atomics;
+} common;
 
-    struct section *next;
-};
-
-/* GCC gives each name a zeroed pointer. These stand in where there is no name. */
-static void *unnamed, *atomic;
-static _Atomic(struct section *) sections;
-
-/* If the forking thread holds one, its own release later does no harm. */
-static void unlock_sections(void)
+static void begin_generation(void)
 {
-    for (struct section *section = fj_load(&sections, acquire); section; section = section->next)
-        fj_store(&section->lock, FJ_UNLOCKED, relaxed);
+    generation += 2;
 }
 
-/* It is listed before it is named, so that a fork in between finds it. A race's loser stays unused.
- */
-static FJ_NOINLINE struct section *create(_Atomic(struct section *) *name)
+__attribute__((constructor)) static void watch_forks(void)
 {
-    static struct fj_fork_handler handler = {.child = unlock_sections};
-    fj_on_fork(&handler);
-    struct section *section = fj_allocate_lines(sizeof *section), *winner = NULL;
-    while (!fj_cas(&sections, &section->next, section, release, relaxed))
-        continue;
-    return fj_cas(name, &winner, section, acq_rel, acquire) ? section : winner;
+    pthread_atfork(NULL, NULL, begin_generation);
 }
 
-static struct section *section_of(void **name)
+static FJ_NOINLINE void renew(struct fjomp_critical *section)
 {
-    struct section *section = fj_load((_Atomic(struct section *) *)name, acquire);
-    return FJ_LIKELY(section) ? section : create((_Atomic(struct section *) *)name);
+    struct fj_backoff backoff = {0};
+    for (uint32_t seen; (seen = fj_load(&section->generation, acquire)) != generation;) {
+        if (seen == generation - 1) {
+            fj_backoff_unsignalled(&backoff);
+        } else if (fj_cas(&section->generation, &seen, generation - 1, relaxed, relaxed)) {
+            fj_store(&section->lock, FJ_UNLOCKED, relaxed);
+            fj_jitter();
+            fj_store(&section->generation, generation, release);
+        }
+    }
 }
 
-void GOMP_critical_name_start(void **name)
+void fjomp_critical_enter(struct fjomp_critical *section)
 {
-    fjomp_lock_take(&section_of(name)->lock);
+    if (FJ_UNLIKELY(generation))
+        renew(section);
+    fjomp_lock_take(&section->lock);
 }
 
-void GOMP_critical_name_end(void **name)
+void fjomp_critical_leave(struct fjomp_critical *section)
 {
-    fjomp_lock_release(&section_of(name)->lock);
+    fjomp_lock_release(&section->lock);
 }
 
-void GOMP_critical_start(void)
+struct fjomp_critical *fjomp_critical_unnamed(void)
 {
-    GOMP_critical_name_start(&unnamed);
+    return &common.unnamed;
 }
 
-void GOMP_critical_end(void)
+struct fjomp_critical *fjomp_critical_for_atomics(void)
 {
-    GOMP_critical_name_end(&unnamed);
-}
-
-void GOMP_atomic_start(void)
-{
-    GOMP_critical_name_start(&atomic);
-}
-
-void GOMP_atomic_end(void)
-{
-    GOMP_critical_name_end(&atomic);
+    return &common.for_atomics;
 }

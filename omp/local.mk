@@ -1,7 +1,7 @@
 libfj_la_SOURCES += \
 	omp/batch.c omp/batch.h \
 	omp/cancel.c omp/cancel.h \
-	omp/critical.c \
+	omp/critical.c omp/critical.h \
 	omp/depend.c omp/depend.h \
 	omp/icvs.h \
 	omp/initial.c omp/initial.h \

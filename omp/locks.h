@@ -5,6 +5,11 @@
 
 #include "omp/team.h"
 
+static inline void fjomp_lock_init(fj_lock *lock)
+{
+    atomic_init(lock, FJ_UNLOCKED);
+}
+
 static inline void fjomp_lock_was_taken(void)
 {
     struct fjomp_member *member = fjomp_member_if_any();
@@ -30,5 +35,27 @@ static inline void fjomp_lock_release(fj_lock *lock)
     FJOMP_OBSERVE(unlock(lock));
     fj_lock_release(lock);
 }
+
+bool fjomp_lock_try(fj_lock *lock);
+
+struct fjomp_nest_lock {
+    fj_lock lock;
+    int depth;
+    _Atomic(const void *) owner;
+};
+
+static inline void fjomp_nest_lock_init(struct fjomp_nest_lock *nest)
+{
+    *nest = (struct fjomp_nest_lock){0};
+}
+
+/* The caller, as the OWNER of a nest lock. */
+const void *fjomp_task_as_owner(void);
+const void *fjomp_thread_as_owner(void);
+
+/* These return the new depth. A try that fails returns 0. */
+int fjomp_nest_lock_take(struct fjomp_nest_lock *nest, const void *owner);
+int fjomp_nest_lock_try(struct fjomp_nest_lock *nest, const void *owner);
+int fjomp_nest_lock_release(struct fjomp_nest_lock *nest);
 
 #endif

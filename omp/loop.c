@@ -1,7 +1,7 @@
 #include "omp/loop.h"
 
-#include "gomp_shim/abi.h"
 #include "libfj/base/fail.h"
+#include "libfj/base/split.h"
 #include "omp/batch.h"
 #include "omp/ordered.h"
 #include "omp/parallel.h"
@@ -13,7 +13,7 @@ static void resolve_schedule(const struct fjomp_member *member, struct fjomp_loo
 {
     if (loop->schedule == FJOMP_RUNTIME) {
         const struct fjomp_icvs *icvs = fjomp_member_icvs(member);
-        loop->schedule = (unsigned char)(icvs->schedule & ~omp_sched_monotonic);
+        loop->schedule = (unsigned char)icvs->schedule; /* without the monotonic flag */
         loop->chunk = (uint64_t)FJ_MAX(icvs->chunk, 0);
     }
     if (loop->schedule == FJOMP_AUTO ||
@@ -63,6 +63,7 @@ void fjomp_loop_enter(struct fjomp_member *member, const struct fjomp_loop *loop
     state->next_chunk = member->worker.index;
     state->from = state->to = state->seen_progress = 0;
     state->owes_turn = false;
+    state->depth = extras->depth;
     state->doacross = extras->depth ? share->doacross : NULL;
     if (extras->memory)
         *extras->memory = share->memory;
@@ -91,8 +92,9 @@ static bool advance_static(struct fjomp_loop_state *state)
     if (state->loop.chunk > 0) {
         take_chunks(state, chunk, 1);
     } else {
-        state->from = fjomp_part_start(state->loop.count, size, chunk);
-        state->to = fjomp_part_start(state->loop.count, size, chunk + 1);
+        struct fj_split split = fj_split(state->loop.count, size);
+        state->from = fj_split_start(split, chunk);
+        state->to = fj_split_start(split, chunk + 1);
     }
     return true;
 }

@@ -45,12 +45,6 @@ static inline uint64_t fjomp_loop_value(const struct fjomp_loop *loop, uint64_t 
     return number == loop->count ? loop->end : loop->start + number * loop->step;
 }
 
-/* Where part INDEX starts, when COUNT is dealt into PARTS and the first ones get what is over. */
-static inline uint64_t fjomp_part_start(uint64_t count, uint64_t parts, uint64_t index)
-{
-    return count / parts * index + FJ_MIN(index, count % parts);
-}
-
 /* What else a construct may need. */
 struct fjomp_loop_extras {
     const void *site;       /* identifies the construct, or NULL if chunks must go singly */
@@ -93,6 +87,7 @@ struct fjomp_loop_state {
     uint64_t chunks;     /* in the whole loop */
     uint64_t next_chunk; /* static: the next that is its own */
     unsigned members;
+    unsigned depth;  /* of a doacross nest, or 0 */
     bool has_duties; /* it must do more at the end of a chunk than take the next */
     bool owes_turn;  /* it has a chunk of an ordered loop */
     struct fjomp_doacross *doacross;

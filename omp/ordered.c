@@ -1,9 +1,8 @@
 #include "omp/ordered.h"
 
-#include "gomp_shim/abi.h"
 #include "libfj/base/fail.h"
+#include "libfj/base/split.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
 
 static void await_turn(struct fjomp_member *member)
@@ -11,9 +10,8 @@ static void await_turn(struct fjomp_member *member)
     fjomp_share_await(member, &member->loop.share->turn, member->loop.from);
 }
 
-void GOMP_ordered_start(void)
+void fjomp_ordered_begin(struct fjomp_member *member)
 {
-    struct fjomp_member *member = fjomp_member();
     if (member->loop.owes_turn)
         await_turn(member);
     FJOMP_OBSERVE(ordered_begin());
@@ -21,7 +19,7 @@ void GOMP_ordered_start(void)
 
 /* The turn passes only at the end of a chunk. libgomp's does, so programs that enter several
  * ordered regions in one iteration work there. */
-void GOMP_ordered_end(void)
+void fjomp_ordered_end(FJ_UNUSED struct fjomp_member *member)
 {
     FJOMP_OBSERVE(ordered_end());
 }
@@ -39,7 +37,8 @@ void fjomp_ordered_pass_turn(struct fjomp_member *member)
 struct fjomp_doacross {
     _Atomic unsigned members_left;
     unsigned depth;
-    size_t stride; /* between words of progress: 1 if each is written only once */
+    uint64_t inner; /* positions in each iteration of the worksharing loop */
+    size_t stride;  /* between words of progress: 1 if each is written only once */
     _Atomic uint64_t *progress;
     uint64_t counts[];
 };
@@ -56,8 +55,12 @@ struct fjomp_doacross *fjomp_doacross_new(const struct fjomp_loop *loop, unsigne
     nest->depth = depth;
     nest->stride = stride;
     nest->progress = (_Atomic uint64_t *)((char *)nest + header);
-    for (unsigned i = 0; i < depth; i++)
+    uint64_t outer = 1;
+    nest->inner = 1;
+    for (unsigned i = 0; i < depth; i++) {
         nest->counts[i] = counts[i];
+        *(outer < loop->count ? &outer : &nest->inner) *= counts[i];
+    }
     return nest;
 }
 
@@ -65,7 +68,7 @@ void fjomp_doacross_leave(struct fjomp_member *member)
 {
     struct fjomp_doacross *nest = member->loop.doacross;
     member->loop.doacross = NULL;
-    if (fj_sub(&nest->members_left, 1, acq_rel) == 1) {
+    if (nest && fj_sub(&nest->members_left, 1, acq_rel) == 1) {
         member->loop.share->doacross = NULL;
         free(nest);
     }
@@ -81,66 +84,61 @@ static uint64_t lane_of(const struct fjomp_member *member, uint64_t iteration)
         uint64_t chunk = loop->chunk == 1 ? iteration : iteration / loop->chunk;
         return loop->schedule == FJOMP_STATIC ? chunk % members : chunk;
     }
-    uint64_t least = loop->count / members, larger = loop->count % members;
-    return iteration < larger * (least + 1) ? iteration / (least + 1)
-                                            : (iteration - larger) / least;
+    return fj_split_part_of(fj_split(loop->count, members), iteration);
 }
 
-static void post(const uint64_t *iteration)
+static uint64_t position_of(const struct fjomp_doacross *nest, const uint64_t *iteration)
 {
-    struct fjomp_member *member = fjomp_member();
-    struct fjomp_doacross *nest = member->loop.doacross;
-    FJOMP_OBSERVE(source(iteration));
-    if (!nest)
-        return;
     uint64_t position = iteration[0];
     for (unsigned i = 1; i < nest->depth; i++)
         position = position * nest->counts[i] + iteration[i];
-    uint64_t lane = member->loop.loop.schedule == FJOMP_STATIC ? member->worker.index
-                                                               : lane_of(member, iteration[0]);
-    fjomp_share_announce(member, &nest->progress[lane * nest->stride], position + 1);
+    return position;
 }
 
-static void wait_for(uint64_t first, va_list rest)
+/* The iteration of the worksharing loop, which may be several loops of the nest collapsed. */
+static uint64_t outer_of(const struct fjomp_loop_state *state, const uint64_t *iteration)
 {
-    struct fjomp_member *member = fjomp_member();
+    const struct fjomp_doacross *nest = state->doacross;
+    return nest->counts[0] == state->loop.count ? iteration[0]
+                                                : position_of(nest, iteration) / nest->inner;
+}
+
+void fjomp_doacross_post(struct fjomp_member *member, const uint64_t *iteration)
+{
     struct fjomp_loop_state *state = &member->loop;
     struct fjomp_doacross *nest = state->doacross;
-    if (!nest || first >= state->from)
-        return; /* it has run that iteration itself */
-    uint64_t position = first;
-    for (unsigned i = 1; i < nest->depth; i++)
-        position = position * nest->counts[i] + va_arg(rest, uint64_t);
-    /* Each look takes the line from a lane that is still writing it, so remember what it showed. */
-    if (state->seen_iteration == first && state->seen_progress > position)
+    FJOMP_OBSERVE(source(iteration));
+    if (!nest)
         return;
-    const _Atomic uint64_t *progress = &nest->progress[lane_of(member, first) * nest->stride];
+    uint64_t lane = state->loop.schedule == FJOMP_STATIC
+                        ? member->worker.index
+                        : lane_of(member, outer_of(state, iteration));
+    fjomp_share_announce(member, &nest->progress[lane * nest->stride],
+                         position_of(nest, iteration) + 1);
+}
+
+static void await_iteration(struct fjomp_member *member, const uint64_t *iteration)
+{
+    struct fjomp_loop_state *state = &member->loop;
+    struct fjomp_doacross *nest = state->doacross;
+    uint64_t outer = outer_of(state, iteration), position = position_of(nest, iteration);
+    if (outer >= state->from && outer < state->to)
+        return; /* it has run that iteration itself */
+    /* Each look takes the line from a lane that is still writing it, so remember what it showed. */
+    if (state->seen_iteration == outer && state->seen_progress > position)
+        return;
+    uint64_t lane = lane_of(member, outer);
+    if (state->loop.schedule == FJOMP_STATIC && lane == member->worker.index)
+        return;
+    const _Atomic uint64_t *progress = &nest->progress[lane * nest->stride];
     fjomp_share_await(member, progress, position + 1);
-    state->seen_iteration = first;
+    state->seen_iteration = outer;
     state->seen_progress = fj_load(progress, acquire);
 }
 
-void GOMP_doacross_post(long *iteration)
+void fjomp_doacross_wait(struct fjomp_member *member, const uint64_t *iteration)
 {
-    post((const uint64_t *)iteration);
+    if (member->loop.doacross)
+        await_iteration(member, iteration);
+    FJOMP_OBSERVE(sink(iteration));
 }
-
-void GOMP_doacross_ull_post(fjomp_ull *iteration)
-{
-    post((const uint64_t *)iteration);
-}
-
-#define DEFINE_WAIT(name, type)           \
-    void name(type first, ...)            \
-    {                                     \
-        va_list rest;                     \
-        va_start(rest, first);            \
-        wait_for(first, rest);            \
-        va_end(rest);                     \
-        va_start(rest, first);            \
-        FJOMP_OBSERVE(sink(first, rest)); \
-        va_end(rest);                     \
-    }
-
-DEFINE_WAIT(GOMP_doacross_wait, long)
-DEFINE_WAIT(GOMP_doacross_ull_wait, fjomp_ull)

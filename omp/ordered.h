@@ -4,14 +4,24 @@
 
 #include "omp/team.h"
 
+/* Around an ordered region. */
+void fjomp_ordered_begin(struct fjomp_member *member);
+void fjomp_ordered_end(struct fjomp_member *member);
+
 /* At the end of a chunk of an ordered loop. */
 void fjomp_ordered_pass_turn(struct fjomp_member *member);
 
-/* LOOP, whose schedule is resolved, is the outermost of DEPTH loops with COUNTS iterations. */
+/* LOOP, whose schedule is resolved, is the outermost of DEPTH loops with COUNTS iterations, or
+ * several outermost ones collapsed. */
 struct fjomp_doacross *fjomp_doacross_new(const struct fjomp_loop *loop, unsigned members,
                                           unsigned depth, const uint64_t *counts);
 
-/* When the member has run out of chunks. */
+/* ITERATION has a number for each loop of the nest, from 0 and below its count. */
+void fjomp_doacross_post(struct fjomp_member *member, const uint64_t *iteration);
+void fjomp_doacross_wait(struct fjomp_member *member, const uint64_t *iteration);
+
+/* When the member has run out of chunks. fjomp_loop_advance calls it, and a second call is
+ * harmless. */
 void fjomp_doacross_leave(struct fjomp_member *member);
 
 #endif

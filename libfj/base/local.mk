@@ -4,6 +4,7 @@ libfj_la_SOURCES += \
 	libfj/base/check.c libfj/base/check.h \
 	libfj/base/fail.c libfj/base/fail.h \
 	libfj/base/sanitizer.c libfj/base/sanitizer.h \
+	libfj/base/split.h \
 	libfj/base/thread.c libfj/base/thread.h \
 	libfj/base/tuning.h \
 	libfj/base/watch.h

@@ -1,5 +1,6 @@
 /* fj_for and fj_reduce. The indices are cut into chunks by their count and the pool's size alone,
  * so a reduction gives the same bits each time. range.c decides which chunks become tasks. */
+#include "libfj/base/split.h"
 #include "libfj/native/call.h"
 #include "libfj/native/threads.h"
 #include "libfj/sched/range.h"
@@ -19,7 +20,8 @@ enum {
 struct loop {
     struct fj_range range;
     struct fj_group *group;
-    size_t first, least, longer; /* the first LONGER chunks have one index more than LEAST */
+    size_t first;
+    struct fj_split split;
     void (*body)(size_t first, size_t end, void *argument);
     void (*fold)(void *part, size_t first, size_t end, void *argument);
     void *argument;
@@ -30,7 +32,7 @@ struct loop {
 
 static size_t chunk_first(const struct loop *loop, size_t chunk)
 {
-    return loop->first + chunk * loop->least + FJ_MIN(chunk, loop->longer);
+    return loop->first + fj_split_start(loop->split, chunk);
 }
 
 static void run_chunk(const struct fj_range *range, uint64_t chunk)
@@ -67,8 +69,7 @@ static int run_loop(struct fj_slot *slot, struct loop *loop, size_t count, size_
     loop->range = (struct fj_range){.run = run_chunk, .face = FJ_POOLS};
     loop->range.site = loop->fold ? (const void *)loop->fold : (const void *)loop->body;
     loop->group = &group;
-    loop->least = count / chunks;
-    loop->longer = count % chunks;
+    loop->split = fj_split(count, chunks);
     if (chunks > 1)
         fj_threads_need_helpers(slot);
     fj_group_enter(slot, &group, FJ_RUN_ALL);

@@ -5,8 +5,6 @@
 
 #include "libfj/sync/lock.h"
 
-#include <stdarg.h>
-
 enum {
     FJOMP_STATS = 1,
     FJOMP_TRACE = 2,
@@ -74,6 +72,6 @@ void fjomp_observe_iterations(struct fjomp_member *member, bool more);
 void fjomp_observe_ordered_begin(void);
 void fjomp_observe_ordered_end(void);
 void fjomp_observe_source(const uint64_t *iteration);
-void fjomp_observe_sink(uint64_t first, va_list rest);
+void fjomp_observe_sink(const uint64_t *iteration);
 
 #endif

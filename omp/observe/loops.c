@@ -168,12 +168,13 @@ void fjomp_observe_source(const uint64_t *iteration)
     post(sequence, position);
 }
 
-void fjomp_observe_sink(uint64_t first, va_list rest)
+void fjomp_observe_sink(const uint64_t *iteration)
 {
     struct fjomp_sequence *sequence = current_sequence();
     if (!sequence)
         return;
-    for (unsigned i = 1; i < sequence->depth; i++)
-        first = first * sequence->counts[i] + va_arg(rest, uint64_t);
-    await(sequence, first);
+    uint64_t position = 0;
+    for (unsigned i = 0; i < sequence->depth; i++)
+        position = position * sequence->counts[i] + iteration[i];
+    await(sequence, position);
 }

@@ -1,0 +1,93 @@
+/* Critical sections, and the lock routines for C and Fortran in both their versions. In OMP_3.0 a
+ * task owns a nest lock, and in OMP_1.0 a thread does. Simple locks are the same in all four. */
+#include "gomp_shim/abi.h"
+#include "libfj/base/fail.h"
+#include "omp/critical.h"
+#include "omp/locks.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+_Static_assert(sizeof(fj_lock) == sizeof(omp_lock_t), "omp.h's size");
+_Static_assert(sizeof(struct fjomp_nest_lock) == sizeof(omp_nest_lock_t), "omp.h's size");
+_Static_assert(sizeof(struct fjomp_critical) <= sizeof(void *), "GCC gives each name a pointer");
+
+void GOMP_critical_name_start(void **name)
+{
+    fjomp_critical_enter((struct fjomp_critical *)name);
+}
+
+void GOMP_critical_name_end(void **name)
+{
+    fjomp_critical_leave((struct fjomp_critical *)name);
+}
+
+void GOMP_critical_start(void)
+{
+    fjomp_critical_enter(fjomp_critical_unnamed());
+}
+
+void GOMP_critical_end(void)
+{
+    fjomp_critical_leave(fjomp_critical_unnamed());
+}
+
+void GOMP_atomic_start(void)
+{
+    fjomp_critical_enter(fjomp_critical_for_atomics());
+}
+
+void GOMP_atomic_end(void)
+{
+    fjomp_critical_leave(fjomp_critical_for_atomics());
+}
+
+/* Fortran's nest locks and the old ones have room for a pointer, which may not be aligned. */
+static struct fjomp_nest_lock *pointed_to(const void *handle)
+{
+    struct fjomp_nest_lock *nest;
+    memcpy(&nest, handle, sizeof(void *));
+    return nest;
+}
+
+static void init_pointer(void *handle)
+{
+    struct fjomp_nest_lock *nest = fj_allocate_zeroed(1, sizeof *nest);
+    memcpy(handle, &nest, sizeof(void *));
+}
+
+/* Defines the routine NAME@VERSION, whose argument is `lock`. */
+#define ROUTINE(type, name, id, version, body)              \
+    FJ_EXPORT type fjomp_##name##id(void *lock);            \
+    __asm__(".symver fjomp_" #name #id ", " #name version); \
+    type fjomp_##name##id(FJ_UNUSED void *lock)             \
+    {                                                       \
+        body;                                               \
+    }
+
+#define SIMPLE_LOCKS(suffix, id, version)                                        \
+    ROUTINE(void, omp_init_lock##suffix, id, version, fjomp_lock_init(lock))     \
+    ROUTINE(void, omp_destroy_lock##suffix, id, version, (void)0)                \
+    ROUTINE(void, omp_set_lock##suffix, id, version, fjomp_lock_take(lock))      \
+    ROUTINE(void, omp_unset_lock##suffix, id, version, fjomp_lock_release(lock)) \
+    ROUTINE(int, omp_test_lock##suffix, id, version, return fjomp_lock_try(lock))
+
+#define NEST_LOCKS(suffix, id, version, nest, owner, init, destroy)                            \
+    ROUTINE(void, omp_init_nest_lock##suffix, id, version, init)                               \
+    ROUTINE(void, omp_destroy_nest_lock##suffix, id, version, destroy)                         \
+    ROUTINE(void, omp_set_nest_lock##suffix, id, version, fjomp_nest_lock_take(nest, owner())) \
+    ROUTINE(void, omp_unset_nest_lock##suffix, id, version, fjomp_nest_lock_release(nest))     \
+    ROUTINE(int, omp_test_nest_lock##suffix, id, version, return fjomp_nest_lock_try(nest, owner()))
+
+#define NEST_LOCKS_BY_POINTER(suffix, id, version, owner)                        \
+    NEST_LOCKS(suffix, id, version, pointed_to(lock), owner, init_pointer(lock), \
+               free(pointed_to(lock)))
+
+SIMPLE_LOCKS(, 30, "@@OMP_3.0")
+SIMPLE_LOCKS(_, 30, "@@OMP_3.0")
+SIMPLE_LOCKS(, 10, "@OMP_1.0")
+SIMPLE_LOCKS(_, 10, "@OMP_1.0")
+NEST_LOCKS(, 30, "@@OMP_3.0", lock, fjomp_task_as_owner, fjomp_nest_lock_init(lock), (void)0)
+NEST_LOCKS_BY_POINTER(_, 30, "@@OMP_3.0", fjomp_task_as_owner)
+NEST_LOCKS_BY_POINTER(, 10, "@OMP_1.0", fjomp_thread_as_owner)
+NEST_LOCKS_BY_POINTER(_, 10, "@OMP_1.0", fjomp_thread_as_owner)

@@ -19,5 +19,6 @@ libfj_la_SOURCES += \
 	gomp_shim/openacc/events.c gomp_shim/openacc/events.h \
 	gomp_shim/openacc/host.c gomp_shim/openacc/host.h \
 	gomp_shim/openacc/queues.c \
+	gomp_shim/parallel_entries.c \
 	gomp_shim/plugin.c \
 	gomp_shim/task_entries.c

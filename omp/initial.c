@@ -28,7 +28,7 @@ static void abandon_workers(void)
 {
     for (struct fjomp_member *member = fjomp_member_if_any(); member;
          member = member->team->region.outer) {
-        member->hot = NULL;
+        member->nested.hot = NULL;
         if (fjomp_team_size(member->team) > 1) {
             fj_store(&member->team->barrier.broken, true, relaxed);
             fj_store(&member->team->gather.broken, true, relaxed);
@@ -47,7 +47,7 @@ static void set_up_process(void)
 static void start_initial_task(struct fjomp_team *team, struct fjomp_member *outer,
                                const struct fjomp_icvs *icvs, unsigned cpus)
 {
-    team->region = (struct fjomp_region){*icvs, outer, &team->extra_busy, .cpus = cpus};
+    team->region = (struct fjomp_region){*icvs, outer, &team->primary.extra_busy, .cpus = cpus};
     fjomp_region_start(team, NULL, NULL);
 }
 
@@ -75,20 +75,25 @@ void fjomp_run_initial_task(void (*fn)(void *), void *data, const struct fjomp_i
     unsigned cpus = outer->team->region.cpus / fjomp_team_size(outer->team);
     start_initial_task(fjomp_solo_team(outer), outer, icvs, FJ_MAX(cpus, 1));
     fn(data);
-    GOMP_parallel_end();
+    fjomp_parallel_end();
 }
 
-int omp_pause_resource_all(FJ_UNUSED omp_pause_resource_t kind)
+static int release_threads(void)
 {
     struct fjomp_member *member = fjomp_member();
     if (member->team->region.level > 0)
         return -1;
-    fjomp_team_destroy(member->hot_slot);
-    fjomp_team_destroy(&member->solo);
+    fjomp_team_destroy(member->nested.hot_slot);
+    fjomp_team_destroy(&member->nested.solo);
     return 0;
 }
 
-int omp_pause_resource(omp_pause_resource_t kind, int device)
+int omp_pause_resource_all(FJ_UNUSED omp_pause_resource_t kind)
 {
-    return fjomp_is_host(device) ? omp_pause_resource_all(kind) : -1;
+    return release_threads();
+}
+
+int omp_pause_resource(FJ_UNUSED omp_pause_resource_t kind, int device)
+{
+    return fjomp_is_host(device) ? release_threads() : -1;
 }

@@ -12,8 +12,8 @@ libfj_la_SOURCES += \
 	omp/place.h \
 	omp/query.c \
 	omp/reduction.c omp/reduction.h \
-	omp/sections.c \
 	omp/share.c omp/share.h \
+	omp/single.c omp/single.h \
 	omp/task.c omp/task.h \
 	omp/taskgroup.c omp/taskgroup.h \
 	omp/taskloop.c \

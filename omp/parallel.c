@@ -10,7 +10,7 @@
 #include <limits.h>
 #include <string.h>
 
-enum { PROC_BIND_CLAUSE = 7 };
+enum { PROC_BIND_BITS = 7 };
 
 /* Takes up to WANTED threads, beyond the caller, out of what the thread limit leaves. */
 static unsigned reserve(_Atomic unsigned *extra_busy, unsigned limit, unsigned wanted)
@@ -37,11 +37,11 @@ static unsigned wanted_size(const struct fjomp_member *outer, unsigned threads, 
 
 struct fjomp_team *fjomp_solo_team(struct fjomp_member *outer)
 {
-    if (FJ_UNLIKELY(!outer->solo)) {
-        outer->solo = fjomp_team_new();
-        fjomp_team_member(outer->solo, 0)->hot_slot = outer->hot_slot;
+    if (FJ_UNLIKELY(!outer->nested.solo)) {
+        outer->nested.solo = fjomp_team_new();
+        fjomp_team_member(outer->nested.solo, 0)->nested.hot_slot = outer->nested.hot_slot;
     }
-    return outer->solo;
+    return outer->nested.solo;
 }
 
 struct fjomp_team *fjomp_parallel_form(unsigned threads, unsigned useful)
@@ -59,12 +59,12 @@ struct fjomp_team *fjomp_parallel_form(unsigned threads, unsigned useful)
         fj_fatal("a team of %d threads was asked for, and the limit is %d; check OMP_NUM_THREADS, "
                  "omp_set_num_threads and num_threads clauses",
                  (int)size, FJOMP_MAX_THREADS);
-    if (FJ_UNLIKELY(!*outer->hot_slot))
-        *outer->hot_slot = fjomp_team_new();
-    struct fjomp_team *team = *outer->hot_slot;
+    if (FJ_UNLIKELY(!*outer->nested.hot_slot))
+        *outer->nested.hot_slot = fjomp_team_new();
+    struct fjomp_team *team = *outer->nested.hot_slot;
     team->size =
         size <= team->arena.enrolled ? size : fjomp_workers_hire(team, size, icvs->dynamic);
-    team->reserved = reserved;
+    team->primary.reserved = reserved;
     return team;
 }
 
@@ -82,7 +82,7 @@ void fjomp_region_start(struct fjomp_team *team, void (*fn)(void *), void *data)
                     fj_arena_is_crowded(&team->arena) != (team->size > team->region.cpus)))
         reshape(team);
     fj_arena_rest(&team->arena);
-    team->start.singles = fj_load(&team->barrier.root.spare, relaxed);
+    team->start.singles = fj_load(&team->singles.won, relaxed);
     team->start.first_share = fjomp_shares_restart(&team->shares);
     FJOMP_OBSERVE(region_begin(team, fn));
     fjomp_workers_start(team, fn, data);
@@ -95,7 +95,7 @@ static FJ_NOINLINE void bind_initial_thread(struct fjomp_member *initial)
     fjomp_bind_to_place(initial->placement.place);
 }
 
-void fjomp_parallel_start(struct fjomp_team *team, void (*fn)(void *), void *data, unsigned flags,
+void fjomp_parallel_start(struct fjomp_team *team, void (*fn)(void *), void *data, unsigned bind,
                           uintptr_t *reductions)
 {
     struct fjomp_member *outer = fjomp_member();
@@ -112,8 +112,8 @@ void fjomp_parallel_start(struct fjomp_team *team, void (*fn)(void *), void *dat
         .cpus = outer_size == 1 ? around->cpus : FJ_MAX(around->cpus / outer_size, 1),
     };
     region.policy = region.icvs.bind;
-    if (region.policy != omp_proc_bind_false && (flags & PROC_BIND_CLAUSE))
-        region.policy = flags & PROC_BIND_CLAUSE;
+    if (region.policy != omp_proc_bind_false && (bind & PROC_BIND_BITS))
+        region.policy = bind & PROC_BIND_BITS;
     region.icvs.bind = (unsigned char)region.policy;
     fjomp_icvs_for_level(&region.icvs, region.level);
     /* A pool's threads stay free, or they would all crowd into the first place. */
@@ -130,39 +130,22 @@ void fjomp_parallel_start(struct fjomp_team *team, void (*fn)(void *), void *dat
     fjomp_region_start(team, fn, data);
 }
 
-void GOMP_parallel_end(void)
+void fjomp_parallel_end(void)
 {
     struct fjomp_member *member = fjomp_member();
     struct fjomp_team *team = member->team;
     fjomp_member_end(member);
     if (team->size > 1)
-        fj_gather_wait(&team->gather, &member->worker, ++team->gathers);
-    if (FJ_UNLIKELY(team->reserved))
-        fj_sub(team->region.extra_busy, team->reserved, relaxed);
+        fj_gather_wait(&team->gather, &member->worker, ++team->primary.gathers);
+    if (FJ_UNLIKELY(team->primary.reserved))
+        fj_sub(team->region.extra_busy, team->primary.reserved, relaxed);
     fj_self->worker[FJ_TEAMS] = &team->region.outer->worker;
     FJOMP_OBSERVE(region_end(team));
 }
 
-void GOMP_parallel_start(void (*fn)(void *), void *data, unsigned threads)
+void fjomp_parallel(void (*fn)(void *), void *data, unsigned threads, unsigned bind)
 {
-    fjomp_parallel_start(fjomp_parallel_form(threads, 0), fn, data, 0, NULL);
-}
-
-void GOMP_parallel(void (*fn)(void *), void *data, unsigned threads, unsigned flags)
-{
-    fjomp_parallel_start(fjomp_parallel_form(threads, 0), fn, data, flags, NULL);
+    fjomp_parallel_start(fjomp_parallel_form(threads, 0), fn, data, bind, NULL);
     fn(data);
-    GOMP_parallel_end();
-}
-
-unsigned GOMP_parallel_reductions(void (*fn)(void *), void *data, unsigned threads, unsigned flags)
-{
-    struct fjomp_team *team = fjomp_parallel_form(threads, 0);
-    uintptr_t *reductions = *(uintptr_t **)data;
-    unsigned size = team->size;
-    fjomp_reductions_register(reductions, NULL, fjomp_reductions_allocate(reductions, size), size);
-    fjomp_parallel_start(team, fn, data, flags, reductions);
-    fn(data);
-    GOMP_parallel_end();
-    return size;
+    fjomp_parallel_end();
 }

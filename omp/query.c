@@ -43,7 +43,8 @@ int omp_get_active_level(void)
 
 int omp_in_parallel(void)
 {
-    return omp_get_active_level() > 0;
+    const struct fjomp_member *member = fjomp_member_if_any();
+    return member && member->team->region.active_level > 0;
 }
 
 /* NULL if there is no such level. */

@@ -14,7 +14,7 @@ struct fjomp_member *fjomp_member_new(struct fjomp_team *team)
 {
     struct fjomp_member *member = fj_allocate_lines(sizeof *member);
     member->team = team;
-    member->hot_slot = &member->hot;
+    member->nested.hot_slot = &member->nested.hot;
     member->placement.place = -1;
 
     return member;
@@ -33,7 +33,7 @@ struct fjomp_team *fjomp_team_new(void)
 /* Teams of one nest as deeply as the program recurses, so they are freed in a loop. */
 static struct fjomp_team *destroy_all_but_solo(struct fjomp_team *team)
 {
-    struct fjomp_team *solo = fjomp_team_member(team, 0)->solo;
+    struct fjomp_team *solo = fjomp_team_member(team, 0)->nested.solo;
     unsigned count = team->arena.enrolled;
     struct fjomp_member **members = fj_allocate(count * sizeof(struct fjomp_member *));
     for (unsigned i = 0; i < count; i++)
@@ -41,9 +41,9 @@ static struct fjomp_team *destroy_all_but_solo(struct fjomp_team *team)
     fjomp_workers_dismiss(team);
     fj_arena_destroy(&team->arena);
     for (unsigned i = 0; i < count; i++) {
-        fjomp_team_destroy(&members[i]->hot);
+        fjomp_team_destroy(&members[i]->nested.hot);
         if (i > 0)
-            fjomp_team_destroy(&members[i]->solo);
+            fjomp_team_destroy(&members[i]->nested.solo);
         free(members[i]);
     }
     free(members);
@@ -120,14 +120,4 @@ bool fjomp_barrier(struct fjomp_member *member)
     bool passed = pass_barrier(member);
     FJOMP_OBSERVE(barrier_end());
     return passed;
-}
-
-void GOMP_barrier(void)
-{
-    fjomp_barrier(fjomp_member());
-}
-
-bool GOMP_barrier_cancel(void)
-{
-    return !fjomp_barrier(fjomp_member());
 }

@@ -10,6 +10,7 @@
 #include "omp/observe/hooks.h"
 #include "omp/settings/binding.h"
 #include "omp/share.h"
+#include "omp/single.h"
 
 #include <pthread.h>
 
@@ -31,6 +32,14 @@ enum {
     FJOMP_GENERAL = 2,    /* a setting needs a look at each task */
 };
 
+/* The teams that a member keeps for the regions that it starts. */
+struct fjomp_nested {
+    struct fjomp_team *solo; /* for those of one thread */
+    struct fjomp_team *hot;  /* for the others */
+    /* Points to `hot`. But a team of one borrows its outer member's, which is idle meanwhile. */
+    struct fjomp_team **hot_slot;
+};
+
 /* Only the member's own thread uses what follows `worker`. */
 struct fjomp_member {
     struct fj_worker worker; /* its context is the running task's ICVs, or NULL for the region's */
@@ -42,12 +51,8 @@ struct fjomp_member {
     struct fjomp_loop_state loop;
     struct fjomp_placement placement;
 
-    struct fjomp_team *solo; /* for its regions of one thread */
-    struct fjomp_team *hot;  /* for its other regions */
-    /* Points to `hot`. But a team of one borrows its outer member's, which is idle meanwhile. */
-    struct fjomp_team **hot_slot;
+    struct fjomp_nested nested;
     pthread_t thread;
-    struct fj_thread *thread_record; /* for that thread to adopt */
 
     struct fjomp_group root;
 };
@@ -85,13 +90,15 @@ struct fjomp_team {
 
     /* The primary thread's. */
     FJ_OWN_LINE unsigned size;
-    unsigned reserved; /* its part of extra_busy */
-    uint32_t gathers;
-    void *observed;   /* the observers' record of the region */
-    uint64_t started; /* start.word, without a look at its line */
-    _Atomic unsigned extra_busy;
+    void *observed; /* the observers' record of the region */
+    struct fjomp_primary {
+        unsigned reserved; /* its part of extra_busy */
+        uint32_t gathers;
+        uint64_t started; /* start.word, without a look at its line */
+        _Atomic unsigned extra_busy;
+    } primary;
 
-    FJ_OWN_LINE _Atomic(void *) copyprivate;
+    struct fjomp_singles singles;
     _Atomic(struct fjomp_abandoned *) abandoned; /* see reduction.c */
     struct fj_barrier barrier, gather;
     struct fjomp_shares shares;

@@ -1,5 +1,5 @@
 /* The primary thread fills team->start, then stores its word (release). A worker that sees a new
- * word (acquire) and is within its size runs the region. The other fields stay as they are until
+ * word (seq_cst) and is within its size runs the region. The other fields stay as they are until
  * that worker has reported to the gather. A surplus worker reads only the word.
  *
  * A worker does not wait for the end of a region. It reports, and waits for the next word, running
@@ -9,6 +9,7 @@
 
 #include "libfj/base/fail.h"
 #include "libfj/sched/arena.h"
+#include "libfj/sched/threads.h"
 #include "libfj/sched/wait.h"
 #include "omp/settings/settings.h"
 
@@ -26,12 +27,12 @@ static unsigned size_of(uint64_t word)
 
 static bool has_changed(const void *start, uint64_t word)
 {
-    return fj_load(&((const struct fjomp_start *)start)->word, acquire) != word;
+    return fj_load(&((const struct fjomp_start *)start)->word, seq_cst) != word;
 }
 
 static bool includes(const void *start, uint64_t index)
 {
-    return index < size_of(fj_load(&((const struct fjomp_start *)start)->word, acquire));
+    return index < size_of(fj_load(&((const struct fjomp_start *)start)->word, seq_cst));
 }
 
 static void wake_children(struct fjomp_team *team, unsigned index, unsigned size)
@@ -42,7 +43,7 @@ static void wake_children(struct fjomp_team *team, unsigned index, unsigned size
                       FJ_MIN(first + FAN_OUT, size));
 }
 
-static void *serve(void *argument)
+static void serve(void *argument)
 {
     struct fjomp_member *member = argument;
     struct fj_worker *worker = &member->worker;
@@ -50,11 +51,10 @@ static void *serve(void *argument)
     struct fjomp_start *start = &team->start;
     struct fj_wait needed = {includes, start, worker->index, FJ_NO_TASK, &start->surplus, 0};
     struct fj_wait next = {has_changed, start, 0, FJ_ANY_TASK, &start->between_regions, 0};
-    fj_thread_adopt(member->thread_record);
     for (;;) {
         if (!includes(start, worker->index))
             fj_wait(worker, &needed);
-        next.value = fj_load(&start->word, acquire);
+        next.value = fj_load(&start->word, seq_cst);
         wake_children(team, worker->index, size_of(next.value));
         if (!start->fn)
             break;
@@ -68,33 +68,16 @@ static void *serve(void *argument)
         fj_wait(worker, &next);
     }
     fj_self->worker[FJ_TEAMS] = NULL;
-    return NULL;
-}
-
-/* By default glibc returns the top of the heap whenever 128 kB there is free. A program that
- * allocates around each region then faults the same pages in again, and each return interrupts all
- * its workers. Freeing one large block raises that limit to twice its size, unless the program has
- * set its own: see M_MMAP_THRESHOLD in mallopt(3). */
-static void calm_the_heap(void)
-{
-    void *volatile block = malloc(2 << 20);
-    free(block);
 }
 
 unsigned fjomp_workers_hire(struct fjomp_team *team, unsigned size, bool may_fall_short)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, calm_the_heap);
     while (team->arena.enrolled < size) {
         struct fjomp_member *member = fjomp_member_new(team);
         fj_arena_enrol(&team->arena, &member->worker);
-        member->thread_record = fj_thread_new(team->settings->stack_size);
-        bool laps_cpus = member->worker.index % team->settings->cpus == 0;
-        int error = (laps_cpus ? fj_os_thread_start_here : fj_os_thread_start)(
-            &member->thread, team->settings->stack_size, serve, member);
+        int error = fj_thread_start(&member->thread, team->settings->stack_size, serve, member);
         if (!error)
             continue;
-        free(member->thread_record);
         free(member);
         team->arena.enrolled--;
         if (may_fall_short)
@@ -109,12 +92,12 @@ unsigned fjomp_workers_hire(struct fjomp_team *team, unsigned size, bool may_fal
 void fjomp_workers_start(struct fjomp_team *team, void (*fn)(void *), void *data)
 {
     struct fjomp_start *start = &team->start;
-    unsigned size = team->size, old_size = size_of(team->started);
-    team->started += GENERATION - old_size + size;
+    unsigned size = team->size, old_size = size_of(team->primary.started);
+    team->primary.started += GENERATION - old_size + size;
     start->fn = fn;
     start->data = data;
     fj_jitter();
-    fj_store(&start->word, team->started, release);
+    fj_store(&start->word, team->primary.started, seq_cst);
     wake_children(team, 0, size);
     if (FJ_UNLIKELY(size != old_size)) {
         unsigned first = FJ_MIN(size, old_size), end = FJ_MAX(size, old_size);
@@ -128,5 +111,5 @@ void fjomp_workers_dismiss(struct fjomp_team *team)
     team->size = team->arena.enrolled;
     fjomp_workers_start(team, NULL, NULL);
     for (unsigned i = 1; i < team->size; i++)
-        fj_os_thread_join(fjomp_team_member(team, i)->thread);
+        fj_thread_join(fjomp_team_member(team, i)->thread);
 }

@@ -12,12 +12,22 @@ struct fj_thread {
     void (*at_exit[FJ_FACES])(void);    /* releases what that face keeps for the thread */
     size_t stack_allowance;             /* how far tasks that run at once may nest, in bytes */
     unsigned cpu_share;                 /* for a pool's thread, the CPUs it may fill; else 0 */
-    unsigned spin_ns;                   /* see backoff.c */
-    bool shares_cpu;
-    bool is_bound; /* by this library, to fewer CPUs than the process has */
-    uint64_t shun_yields_until, moved_at, regained_cpu_at;
-    struct fj_watcher *watcher; /* see watch.h; usually NULL */
-    struct fj_slot *submitters; /* one for each pool that it has submitted to */
+    bool is_bound;                      /* by this library, to fewer CPUs than the process has */
+    struct fj_watcher *watcher;         /* see watch.h; usually NULL */
+    struct fj_slot *submitters;         /* one for each pool that it has submitted to */
+
+    /* What its recent waits have shown about its CPU. See backoff.c. */
+    struct fj_thread_waiting {
+        unsigned spin_ns;
+        bool shares_cpu;
+        uint64_t shun_yields_until, regained_cpu_at;
+    } waiting;
+
+    /* What it runs, if the library started it. */
+    struct {
+        void (*body)(void *);
+        void *argument;
+    } start;
 };
 
 /* The library's only thread-local variable. It is never NULL: until fj_thread_attach(), it points

@@ -3,13 +3,12 @@
 #include <errno.h>
 #include <linux/futex.h>
 #include <sched.h>
-#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { NS_PER_SECOND = 1000000000 };
+enum { NS_PER_SECOND = 1000000000, USUAL_STACK_SIZE = 8 << 20 };
 
 static uint64_t nanoseconds(struct timespec time)
 {
@@ -56,75 +55,15 @@ void fj_os_yield(void)
     sched_yield();
 }
 
-/* Gets the caller's MASK, and that less its CPU. Returns false if nothing is left. */
-static bool get_other_cpus(cpu_set_t *mask, cpu_set_t *others)
-{
-    if (sched_getaffinity(0, sizeof *mask, mask) != 0)
-        return false;
-    *others = *mask;
-    CPU_CLR(sched_getcpu(), others);
-    return CPU_COUNT(others) > 0;
-}
-
-void fj_os_leave_cpu(void)
-{
-    cpu_set_t mask, others;
-    int saved = errno;
-    if (get_other_cpus(&mask, &others) && sched_setaffinity(0, sizeof others, &others) == 0)
-        sched_setaffinity(0, sizeof mask, &mask);
-    errno = saved;
-}
-
-struct newborn {
-    void *(*body)(void *);
-    void *argument;
-    cpu_set_t mask; /* its creator's */
-};
-
-static void *restore_mask_and_run(void *record)
-{
-    struct newborn *newborn = record;
-    sched_setaffinity(0, sizeof newborn->mask, &newborn->mask);
-    void *result = newborn->body(newborn->argument);
-    free(newborn); /* not earlier: see fj_thread_new */
-    return result;
-}
-
-static int create(pthread_t *thread, size_t stack_size, const cpu_set_t *mask,
-                  void *(*body)(void *), void *argument)
+int fj_os_thread_start(pthread_t *thread, size_t stack_size, void *(*body)(void *), void *argument)
 {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     int error = stack_size ? pthread_attr_setstacksize(&attributes, stack_size) : 0;
-    if (!error && mask)
-        error = pthread_attr_setaffinity_np(&attributes, sizeof *mask, mask);
     if (!error)
         error = pthread_create(thread, &attributes, body, argument);
     pthread_attr_destroy(&attributes);
     return error;
-}
-
-int fj_os_thread_start_here(pthread_t *thread, size_t stack_size, void *(*body)(void *),
-                            void *argument)
-{
-    return create(thread, stack_size, NULL, body, argument);
-}
-
-/* Linux often queues a new thread behind its creator, for milliseconds, while other CPUs idle. So
- * it is born without the creator's CPU, where that is allowed, and takes the whole mask when it
- * runs. */
-int fj_os_thread_start(pthread_t *thread, size_t stack_size, void *(*body)(void *), void *argument)
-{
-    struct newborn *newborn = malloc(sizeof *newborn);
-    cpu_set_t others;
-    if (newborn && get_other_cpus(&newborn->mask, &others)) {
-        newborn->body = body;
-        newborn->argument = argument;
-        if (create(thread, stack_size, &others, restore_mask_and_run, newborn) == 0)
-            return 0;
-    }
-    free(newborn);
-    return fj_os_thread_start_here(thread, stack_size, body, argument);
 }
 
 void fj_os_thread_join(pthread_t thread)
@@ -144,6 +83,11 @@ size_t fj_os_default_stack_size(void)
     pthread_attr_init(&attributes);
     pthread_attr_getstacksize(&attributes, &size);
     pthread_attr_destroy(&attributes);
+    /* Without a limit glibc gives 2 MB, so whoever lifted the limit to get more would get less. */
+    struct rlimit limit;
+    if (size < USUAL_STACK_SIZE && getrlimit(RLIMIT_STACK, &limit) == 0 &&
+        limit.rlim_cur == RLIM_INFINITY)
+        return USUAL_STACK_SIZE;
     return size;
 }
 

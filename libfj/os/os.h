@@ -18,14 +18,8 @@ bool fj_os_sleep(_Atomic uint32_t *word, uint32_t value, uint64_t timeout_ns);
 void fj_os_wake(_Atomic uint32_t *word, int sleepers);
 void fj_os_yield(void);
 
-/* Moves the caller to another CPU of its mask, if there is one, and leaves the mask as it was. */
-void fj_os_leave_cpu(void);
-
 /* Returns 0 or an errno value. A STACK_SIZE of 0 gives the C library's default. */
 int fj_os_thread_start(pthread_t *thread, size_t stack_size, void *(*body)(void *), void *argument);
-/* The same for a thread that may as well share its creator's CPU. */
-int fj_os_thread_start_here(pthread_t *thread, size_t stack_size, void *(*body)(void *),
-                            void *argument);
 void fj_os_thread_join(pthread_t thread);
 
 /* Of the calling thread, in at most 15 bytes. */
@@ -33,6 +27,8 @@ void fj_os_thread_set_name(const char *name);
 
 /* Of the calling thread, or 0 if the system does not say. */
 size_t fj_os_stack_size(void);
+
+/* The C library's, but at least 8 MB under `ulimit -s unlimited`. */
 size_t fj_os_default_stack_size(void);
 
 /* One step of a spin loop. */

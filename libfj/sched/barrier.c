@@ -100,7 +100,7 @@ static bool may_leave(const void *subject, uint64_t round)
 static bool await_round(const struct fj_barrier *barrier, struct fj_barrier_node *node,
                         struct fj_worker *worker, uint64_t round)
 {
-    if (!fj_arena_is_crowded(worker->arena) && !fj_self->shares_cpu)
+    if (!fj_arena_is_crowded(worker->arena) && !fj_self->waiting.shares_cpu)
         for (int i = 0; i < QUICK_LOOKS; i++, fj_os_relax())
             if (has_passed(node, round))
                 return true;

@@ -7,9 +7,6 @@
 struct fj_barrier_node {
     FJ_OWN_LINE _Atomic uint64_t count;
     struct fj_topic topic;
-    /* In the root, for the user: the last to arrive leaves with this line, so it is cheap to race
-     * on. */
-    _Atomic uint64_t spare;
 };
 
 /* Zeroed memory at first. */

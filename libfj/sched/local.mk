@@ -13,6 +13,7 @@ libfj_la_SOURCES += \
 	libfj/sched/steal.c libfj/sched/steal.h \
 	libfj/sched/surplus.c libfj/sched/surplus.h \
 	libfj/sched/task.h \
+	libfj/sched/threads.c libfj/sched/threads.h \
 	libfj/sched/victim.c libfj/sched/victim.h \
 	libfj/sched/wait.c libfj/sched/wait.h \
 	libfj/sched/worker.h

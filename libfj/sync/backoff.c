@@ -2,8 +2,7 @@
  * shows who else wants this CPU:
  *
  * - Nobody, if it returns at once. The thread spins longer before the next.
- * - A member of the same company, which may be the very thread awaited. Spinning is then useless,
- * and unless the company is crowded, the waiter moves to another CPU.
+ * - A member of the same company, which may be the very thread awaited. Spinning is then useless.
  * - Anybody else. A short spin remains, since a company whose members run at the same moments gets
  *   far more done than one that yields at every wait.
  * - Somebody who keeps it for a whole time slice, again and again. Linux lets a woken sleeper
@@ -24,7 +23,6 @@ enum {
     IDLE_YIELD_NS = 1200,
     TIME_SLICE_NS = 500000,
     SHUN_FACTOR = 16,
-    LEAST_STAY_NS = 10000000,
     STEPS_PER_CLOCK_READ = 8,
     UNSIGNALLED_NAP_NS = 50000,
 };
@@ -54,32 +52,27 @@ static bool yield_in_company(const void *company, unsigned member)
 static void yield(struct fj_backoff *backoff, struct fj_thread *thread)
 {
     uint64_t before = backoff->now;
-    thread->shares_cpu = false;
-    if (backoff->company && thread->spin_ns == 0 && !backoff->crowded)
-        thread->shares_cpu = yield_in_company(backoff->company, backoff->member);
+    thread->waiting.shares_cpu = false;
+    if (backoff->company && thread->waiting.spin_ns == 0 && !backoff->crowded)
+        thread->waiting.shares_cpu = yield_in_company(backoff->company, backoff->member);
     else
         fj_os_yield();
     backoff->now = fj_os_now();
     backoff->yields++;
     uint64_t away = backoff->now - before;
-    thread->spin_ns = away < IDLE_YIELD_NS ? FJ_MIN(2 * thread->spin_ns + 1000, MOST_SPIN_NS) : 0;
+    thread->waiting.spin_ns =
+        away < IDLE_YIELD_NS ? FJ_MIN(2 * thread->waiting.spin_ns + 1000, MOST_SPIN_NS) : 0;
     if (away > TIME_SLICE_NS) {
-        if (before - thread->regained_cpu_at < away / 4)
-            thread->shun_yields_until = backoff->now + SHUN_FACTOR * away;
-        thread->regained_cpu_at = backoff->now;
-    }
-    if (thread->shares_cpu && backoff->member > 0 &&
-        backoff->now > thread->moved_at + LEAST_STAY_NS) {
-        fj_os_leave_cpu();
-        thread->moved_at = backoff->now;
-        thread->shares_cpu = false;
+        if (before - thread->waiting.regained_cpu_at < away / 4)
+            thread->waiting.shun_yields_until = backoff->now + SHUN_FACTOR * away;
+        thread->waiting.regained_cpu_at = backoff->now;
     }
 }
 
 bool fj_backoff_step(struct fj_backoff *backoff)
 {
     int64_t limit = fj_load(&patience, relaxed);
-    bool spins = !backoff->crowded && !fj_self->shares_cpu;
+    bool spins = !backoff->crowded && !fj_self->waiting.shares_cpu;
     if (++backoff->steps % STEPS_PER_CLOCK_READ != 0 && spins) {
         fj_os_relax();
         return limit > 0;
@@ -88,18 +81,18 @@ bool fj_backoff_step(struct fj_backoff *backoff)
     backoff->now = fj_os_now();
     if (!backoff->began) {
         backoff->began = backoff->now;
-        backoff->next_yield = backoff->now + LEAST_SPIN_NS + thread->spin_ns;
+        backoff->next_yield = backoff->now + LEAST_SPIN_NS + thread->waiting.spin_ns;
     }
     int64_t waited = (int64_t)(backoff->now - backoff->began);
     if (waited >= limit)
         return false;
     if (spins && backoff->now < backoff->next_yield)
         return true;
-    if (backoff->now < thread->shun_yields_until && limit == DEFAULT_PATIENCE_NS &&
+    if (backoff->now < thread->waiting.shun_yields_until && limit == DEFAULT_PATIENCE_NS &&
         !(backoff->crowded && backoff->has_work))
         return spins && waited < SPIN_BEFORE_EARLY_SLEEP_NS;
     yield(backoff, thread);
-    backoff->next_yield = backoff->now + thread->spin_ns;
+    backoff->next_yield = backoff->now + thread->waiting.spin_ns;
     return true;
 }
 

@@ -1,0 +1,58 @@
+/* GCC's entry points for parallel regions, barriers and single constructs. */
+#include "gomp_shim/abi.h"
+#include "omp/parallel.h"
+#include "omp/reduction.h"
+
+void GOMP_parallel(void (*fn)(void *), void *data, unsigned threads, unsigned flags)
+{
+    fjomp_parallel(fn, data, threads, flags);
+}
+
+unsigned GOMP_parallel_reductions(void (*fn)(void *), void *data, unsigned threads, unsigned flags)
+{
+    struct fjomp_team *team = fjomp_parallel_form(threads, 0);
+    uintptr_t *reductions = *(uintptr_t **)data;
+    unsigned size = team->size;
+    fjomp_reductions_register(reductions, NULL, fjomp_reductions_allocate(reductions, size), size);
+    fjomp_parallel_start(team, fn, data, flags, reductions);
+    fn(data);
+    fjomp_parallel_end();
+    return size;
+}
+
+void GOMP_parallel_start(void (*fn)(void *), void *data, unsigned threads)
+{
+    fjomp_parallel_start(fjomp_parallel_form(threads, 0), fn, data, 0, NULL);
+}
+
+void GOMP_parallel_end(void)
+{
+    fjomp_parallel_end();
+}
+
+void GOMP_barrier(void)
+{
+    fjomp_barrier(fjomp_member());
+}
+
+bool GOMP_barrier_cancel(void)
+{
+    return !fjomp_barrier(fjomp_member());
+}
+
+bool GOMP_single_start(void)
+{
+    return fjomp_single(fjomp_member());
+}
+
+/* NULL tells the caller to run the construct, which in a cancelled region it must do for itself. */
+void *GOMP_single_copy_start(void)
+{
+    struct fjomp_member *member = fjomp_member();
+    return fjomp_single(member) ? NULL : fjomp_copyprivate_receive(member);
+}
+
+void GOMP_single_copy_end(void *data)
+{
+    fjomp_copyprivate_send(fjomp_member(), data);
+}

@@ -12,6 +12,7 @@ libfj_la_SOURCES += \
 	omp/place.h \
 	omp/query.c \
 	omp/reduction.c omp/reduction.h \
+	omp/routines.h \
 	omp/share.c omp/share.h \
 	omp/single.c omp/single.h \
 	omp/task.c omp/task.h \

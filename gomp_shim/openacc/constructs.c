@@ -1,8 +1,8 @@
 /* OpenACC's directives. On the host a compute region is a plain call, and data stays put. */
+#include "gomp_shim/device/maps.h"
 #include "gomp_shim/openacc/events.h"
 #include "gomp_shim/openacc/host.h"
 #include "libfj/base/fail.h"
-#include "omp/device/maps.h"
 #include "omp/settings/settings.h"
 
 enum { USE_DEVICE = 0x0e, USE_DEVICE_IF_PRESENT = 0x10 }; /* the map kinds of host_data */

@@ -1,6 +1,5 @@
 /* Interoperability objects. The host has no foreign runtime, so each one is omp_interop_none. */
-#include "gomp_shim/abi.h"
-#include "omp/device/numbers.h"
+#include "omp/routines.h"
 
 enum { FIRST_PROPERTY = -1, FIRST_STATUS = 1 }; /* both count downward */
 enum { STATUS_EMPTY = -1, STATUS_OUT_OF_RANGE = -2 };
@@ -21,31 +20,21 @@ static const char *const status_descriptions[] = {
     "property type is string; use omp_get_interop_str",
 };
 
-void GOMP_interop(int device, int init_count, struct interop_obj_t ***init,
-                  FJ_UNUSED const int *types, FJ_UNUSED const char **preferences,
-                  FJ_UNUSED int use_count, FJ_UNUSED struct interop_obj_t **use, int destroy_count,
-                  struct interop_obj_t ***destroy, FJ_UNUSED unsigned flags, void **depend)
-{
-    if (init_count)
-        fjomp_check_device_clause(device);
-    for (int i = 0; i < init_count; i++)
-        *init[i] = NULL;
-    for (int i = 0; i < destroy_count; i++)
-        *destroy[i] = NULL;
-    if (depend)
-        GOMP_taskwait_depend(depend);
-}
-
 /* Counts only the properties that an implementation adds to the standard's. */
 int omp_get_num_interop_properties(FJ_UNUSED omp_interop_t interop)
 {
     return 0;
 }
 
-const char *omp_get_interop_name(FJ_UNUSED omp_interop_t interop, omp_interop_property_t property)
+static const char *name_of(omp_interop_property_t property)
 {
     size_t index = (size_t)FIRST_PROPERTY - (size_t)property;
     return index < FJ_LENGTH(property_names) ? property_names[index] : NULL;
+}
+
+const char *omp_get_interop_name(FJ_UNUSED omp_interop_t interop, omp_interop_property_t property)
+{
+    return name_of(property);
 }
 
 const char *omp_get_interop_rc_desc(FJ_UNUSED omp_interop_t interop, omp_interop_rc_t status)
@@ -60,23 +49,27 @@ const char *omp_get_interop_type_desc(FJ_UNUSED omp_interop_t interop,
     return NULL;
 }
 
-void *omp_get_interop_ptr(omp_interop_t interop, omp_interop_property_t property,
-                          omp_interop_rc_t *status)
+static void *no_value(omp_interop_property_t property, omp_interop_rc_t *status)
 {
-    int reason = omp_get_interop_name(interop, property) ? STATUS_EMPTY : STATUS_OUT_OF_RANGE;
     if (status)
-        *status = reason;
+        *status = name_of(property) ? STATUS_EMPTY : STATUS_OUT_OF_RANGE;
     return NULL;
 }
 
-const char *omp_get_interop_str(omp_interop_t interop, omp_interop_property_t property,
-                                omp_interop_rc_t *status)
+void *omp_get_interop_ptr(FJ_UNUSED omp_interop_t interop, omp_interop_property_t property,
+                          omp_interop_rc_t *status)
 {
-    return omp_get_interop_ptr(interop, property, status);
+    return no_value(property, status);
 }
 
-omp_intptr_t omp_get_interop_int(omp_interop_t interop, omp_interop_property_t property,
+const char *omp_get_interop_str(FJ_UNUSED omp_interop_t interop, omp_interop_property_t property,
+                                omp_interop_rc_t *status)
+{
+    return no_value(property, status);
+}
+
+omp_intptr_t omp_get_interop_int(FJ_UNUSED omp_interop_t interop, omp_interop_property_t property,
                                  omp_interop_rc_t *status)
 {
-    return (omp_intptr_t)omp_get_interop_ptr(interop, property, status);
+    return (omp_intptr_t)no_value(property, status);
 }

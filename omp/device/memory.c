@@ -1,8 +1,9 @@
 /* The device memory routines. They serve the host, and refuse any other device number. */
-#include "gomp_shim/abi.h"
-#include "libfj/base/fail.h"
+#include "omp/device/memory.h"
+
 #include "omp/device/numbers.h"
-#include "omp/task.h"
+#include "omp/routines.h"
+#include "omp/team.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -48,19 +49,24 @@ void omp_target_free(void *pointer, int device)
         free(pointer);
 }
 
-int omp_target_is_present(const void *pointer, int device)
+static bool is_present(const void *pointer, int device)
 {
     return pointer && fjomp_is_host(device);
 }
 
+int omp_target_is_present(const void *pointer, int device)
+{
+    return is_present(pointer, device);
+}
+
 int omp_target_is_accessible(const void *pointer, size_t size, int device)
 {
-    return size && omp_target_is_present(pointer, device);
+    return size && is_present(pointer, device);
 }
 
 void *omp_get_mapped_ptr(const void *pointer, int device)
 {
-    return omp_target_is_present(pointer, device) ? (void *)pointer : NULL;
+    return is_present(pointer, device) ? (void *)pointer : NULL;
 }
 
 /* Host memory is its own mapping and can have no other, so these two fail on the host as well. */
@@ -71,10 +77,11 @@ int omp_target_disassociate_ptr(FJ_UNUSED const void *pointer, int device)
     return EINVAL;
 }
 
-int omp_target_associate_ptr(const void *pointer, FJ_UNUSED const void *device_pointer,
+int omp_target_associate_ptr(FJ_UNUSED const void *pointer, FJ_UNUSED const void *device_pointer,
                              FJ_UNUSED size_t size, FJ_UNUSED size_t offset, int device)
 {
-    return omp_target_disassociate_ptr(pointer, device);
+    fjomp_is_host(device);
+    return EINVAL;
 }
 
 static void copy_nest(const struct copy *copy, unsigned depth, char *to, const char *from)
@@ -138,44 +145,21 @@ static bool plan_rectangle(struct copy *copy, int rank, const size_t *volume, st
     return true;
 }
 
-/* When an operation runs: at once, or as a task that has these dependence objects. */
-struct timing {
-    bool deferred;
-    int count;
-    omp_depend_t *objects;
-};
-
-static void perform(void (*fn)(void *), void *data, size_t size, struct timing timing)
+static void perform(void (*fn)(void *), void *data, size_t size, const struct fjomp_deferral *later)
 {
-    /* GOMP_task's long form: 0, the total, three counts of addresses, then the objects. */
-    enum { TOTAL = 1, HEADER = 5 };
-    if (!timing.deferred) {
+    if (later)
+        later->submit(later, fn, data, size);
+    else
         fn(data);
-        return;
-    }
-    void **depend = NULL;
-    if (timing.count > 0 && timing.objects) {
-        depend = fj_allocate_zeroed(HEADER + (size_t)timing.count, sizeof *depend);
-        depend[TOTAL] = (void *)(uintptr_t)timing.count;
-        for (size_t i = 0; i < (size_t)timing.count; i++)
-            depend[HEADER + i] = &timing.objects[i];
-    }
-    /* No site: one short copy says nothing about the length of the next. */
-    fjomp_task_create(fjomp_member(), &(struct fjomp_task){.fn = fn,
-                                                           .data = data,
-                                                           .size = size,
-                                                           .alignment = _Alignof(void *),
-                                                           .depend = depend,
-                                                           .deferrable = true});
-    free(depend);
 }
 
-static int perform_copy(struct copy *copy, int to_device, int from_device, struct timing timing)
+static int perform_copy(struct copy *copy, int to_device, int from_device,
+                        const struct fjomp_deferral *later)
 {
     if (!fjomp_is_host(to_device) || !fjomp_is_host(from_device))
         return EINVAL;
     perform(run_copy, copy, offsetof(struct copy, loops) + copy->depth * sizeof *copy->loops,
-            timing);
+            later);
     return 0;
 }
 
@@ -188,40 +172,42 @@ static void plan_bytes(struct copy *copy, char *to, const char *from, size_t siz
     copy->depth = 0;
 }
 
-static int copy_bytes(char *to, const char *from, size_t size, int to_device, int from_device,
-                      struct timing timing)
+int fjomp_copy_bytes(void *to, const void *from, size_t size, int to_device, int from_device,
+                     const struct fjomp_deferral *later)
 {
     struct copy copy;
     plan_bytes(&copy, to, from, size);
-    return perform_copy(&copy, to_device, from_device, timing);
+    return perform_copy(&copy, to_device, from_device, later);
+}
+
+int fjomp_copy_rectangle(struct fjomp_array to, struct fjomp_array from, size_t element_size,
+                         int rank, const size_t *volume, const struct fjomp_deferral *later)
+{
+    if (!to.base && !from.base) /* the caller asks how many dimensions we support */
+        return INT_MAX;
+    struct copy copy;
+    plan_bytes(&copy, (char *)to.base, from.base, element_size);
+    if (!plan_rectangle(&copy, rank, volume, (struct side){to.offsets, to.extents, element_size, 0},
+                        (struct side){from.offsets, from.extents, element_size, 0}))
+        return EINVAL;
+    return perform_copy(&copy, to.device, from.device, later);
+}
+
+/* It cannot report a failure, so libgomp takes a missing device for the host. */
+void *fjomp_fill_bytes(void *to, int value, size_t size, int device,
+                       const struct fjomp_deferral *later)
+{
+    struct fill fill = {to, value, size};
+    fjomp_is_host(device);
+    perform(run_fill, &fill, sizeof fill, later);
+    return to;
 }
 
 int omp_target_memcpy(void *to, const void *from, size_t size, size_t to_offset, size_t from_offset,
                       int to_device, int from_device)
 {
-    return copy_bytes((char *)to + to_offset, (const char *)from + from_offset, size, to_device,
-                      from_device, (struct timing){0});
-}
-
-int omp_target_memcpy_async(void *to, const void *from, size_t size, size_t to_offset,
-                            size_t from_offset, int to_device, int from_device, int depend_count,
-                            omp_depend_t *depend)
-{
-    return copy_bytes((char *)to + to_offset, (const char *)from + from_offset, size, to_device,
-                      from_device, (struct timing){true, depend_count, depend});
-}
-
-static int copy_rectangle(void *to, const void *from, int rank, const size_t *volume,
-                          struct side to_side, struct side from_side, int to_device,
-                          int from_device, struct timing timing)
-{
-    if (!to && !from) /* the caller asks how many dimensions we support */
-        return INT_MAX;
-    struct copy copy;
-    plan_bytes(&copy, to, from, to_side.step);
-    if (!plan_rectangle(&copy, rank, volume, to_side, from_side))
-        return EINVAL;
-    return perform_copy(&copy, to_device, from_device, timing);
+    return fjomp_copy_bytes((char *)to + to_offset, (const char *)from + from_offset, size,
+                            to_device, from_device, NULL);
 }
 
 int omp_target_memcpy_rect(void *to, const void *from, size_t element_size, int rank,
@@ -229,40 +215,12 @@ int omp_target_memcpy_rect(void *to, const void *from, size_t element_size, int 
                            const size_t *from_offsets, const size_t *to_extents,
                            const size_t *from_extents, int to_device, int from_device)
 {
-    return copy_rectangle(to, from, rank, volume,
-                          (struct side){to_offsets, to_extents, element_size, 0},
-                          (struct side){from_offsets, from_extents, element_size, 0}, to_device,
-                          from_device, (struct timing){0});
-}
-
-int omp_target_memcpy_rect_async(void *to, const void *from, size_t element_size, int rank,
-                                 const size_t *volume, const size_t *to_offsets,
-                                 const size_t *from_offsets, const size_t *to_extents,
-                                 const size_t *from_extents, int to_device, int from_device,
-                                 int depend_count, omp_depend_t *depend)
-{
-    return copy_rectangle(to, from, rank, volume,
-                          (struct side){to_offsets, to_extents, element_size, 0},
-                          (struct side){from_offsets, from_extents, element_size, 0}, to_device,
-                          from_device, (struct timing){true, depend_count, depend});
-}
-
-/* These routines cannot report a failure, so libgomp takes a missing device for the host. */
-static void *fill_bytes(struct fill fill, int device, struct timing timing)
-{
-    fjomp_is_host(device);
-    perform(run_fill, &fill, sizeof fill, timing);
-    return fill.to;
+    return fjomp_copy_rectangle((struct fjomp_array){to, to_offsets, to_extents, to_device},
+                                (struct fjomp_array){from, from_offsets, from_extents, from_device},
+                                element_size, rank, volume, NULL);
 }
 
 void *omp_target_memset(void *pointer, int value, size_t size, int device)
 {
-    return fill_bytes((struct fill){pointer, value, size}, device, (struct timing){0});
-}
-
-void *omp_target_memset_async(void *pointer, int value, size_t size, int device, int depend_count,
-                              omp_depend_t *depend)
-{
-    return fill_bytes((struct fill){pointer, value, size}, device,
-                      (struct timing){true, depend_count, depend});
+    return fjomp_fill_bytes(pointer, value, size, device, NULL);
 }

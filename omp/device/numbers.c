@@ -1,7 +1,7 @@
 #include "omp/device/numbers.h"
 
-#include "gomp_shim/abi.h"
 #include "libfj/base/fail.h"
+#include "omp/routines.h"
 #include "omp/settings/settings.h"
 #include "omp/team.h"
 
@@ -12,9 +12,6 @@ enum {
     HOST = OTHER_DEVICES, /* the host is numbered after the devices */
     INITIAL_DEVICE = -1,  /* omp_initial_device */
 };
-
-/* In a construct, -1 stands for a missing clause, and -2 for if(false) or omp_initial_device. */
-enum { NO_CLAUSE = -1, HOST_CLAUSE = -2 };
 
 static const char host_uid[] = "OMP_INITIAL_DEVICE";
 
@@ -44,12 +41,6 @@ bool fjomp_is_host(int device)
         return true;
     check_absent(device);
     return false;
-}
-
-void fjomp_check_device_clause(int clause)
-{
-    if (clause != HOST_CLAUSE)
-        fjomp_is_host(clause == NO_CLAUSE ? FJOMP_DEFAULT_DEVICE : clause);
 }
 
 int omp_get_num_devices(void)

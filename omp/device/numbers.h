@@ -10,7 +10,4 @@
  */
 bool fjomp_is_host(int device);
 
-/* The same check for a construct, which runs on the host if the check lets the program go on. */
-void fjomp_check_device_clause(int clause);
-
 #endif

@@ -1,5 +1,6 @@
-/* The teams construct. As in libgomp, the teams of a league run in turn on the calling thread. */
-#include "gomp_shim/abi.h"
+#include "omp/device/teams.h"
+
+#include "omp/routines.h"
 #include "omp/settings/settings.h"
 #include "omp/team.h"
 
@@ -53,7 +54,7 @@ int omp_get_team_num(void)
     return (int)fjomp_member_icvs(fjomp_member())->team_number;
 }
 
-static void start_league(unsigned teams, unsigned thread_limit)
+void fjomp_league_start(unsigned teams, unsigned thread_limit)
 {
     struct fjomp_icvs *icvs = fjomp_own_icvs();
     icvs->team_number = 0;
@@ -62,9 +63,9 @@ static void start_league(unsigned teams, unsigned thread_limit)
         icvs->thread_limit = thread_limit > INT_MAX ? UINT_MAX : thread_limit;
 }
 
-static bool next_team(void)
+bool fjomp_league_next(void)
 {
-    /* Since start_league, the task has had ICVs of its own. */
+    /* Since fjomp_league_start, the task has had ICVs of its own. */
     struct fjomp_icvs *icvs = (struct fjomp_icvs *)fjomp_member_icvs(fjomp_member());
     if (icvs->team_number + 1 == icvs->team_count)
         return false;
@@ -72,33 +73,16 @@ static bool next_team(void)
     return true;
 }
 
-/* Outside any target region. */
-void GOMP_teams_reg(void (*fn)(void *), void *data, unsigned teams, unsigned thread_limit,
-                    FJ_UNUSED unsigned flags)
+void fjomp_league_run(void (*fn)(void *), void *data, unsigned teams, unsigned thread_limit)
 {
     unsigned outer_limit = fjomp_member_icvs(fjomp_member())->thread_limit;
     if (!teams)
-        teams = (unsigned)omp_get_max_teams();
-    start_league(teams ? teams : DEFAULT_HOST_TEAMS,
-                 thread_limit ? thread_limit : (unsigned)omp_get_teams_thread_limit());
+        teams = (unsigned)get(&max_teams, fjomp_settings()->teams);
+    if (!thread_limit)
+        thread_limit = (unsigned)get(&teams_thread_limit, fjomp_settings()->teams_thread_limit);
+    fjomp_league_start(teams ? teams : DEFAULT_HOST_TEAMS, thread_limit);
     do
         fn(data);
-    while (next_team());
-    start_league(1, outer_limit);
-}
-
-/* Inside a target region, whose end discards the league. The body runs after each true result. */
-bool GOMP_teams4(unsigned fewest_teams, FJ_UNUSED unsigned most_teams, unsigned thread_limit,
-                 bool first)
-{
-    if (!first)
-        return next_team();
-    start_league(FJ_MAX(fewest_teams, 1), thread_limit);
-    return true;
-}
-
-/* Before GCC 12, the body follows this call just once. */
-void GOMP_teams(FJ_UNUSED unsigned teams, unsigned thread_limit)
-{
-    start_league(1, thread_limit);
+    while (fjomp_league_next());
+    fjomp_league_start(1, outer_limit);
 }

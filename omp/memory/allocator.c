@@ -2,8 +2,8 @@
  * the managed one is the C library's heap, so the traits that only give hints have no effect. */
 #include "omp/memory/allocator.h"
 
-#include "gomp_shim/abi.h"
 #include "libfj/base/fail.h"
+#include "omp/routines.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,10 +2,12 @@
  *
  * A plain block is a header and the program's bytes, from one call of malloc. A block that is
  * specially aligned, pinned or counted against a pool has an extension before its header. */
-#include "gomp_shim/abi.h"
+#include "omp/memory/blocks.h"
+
 #include "libfj/base/fail.h"
 #include "libfj/os/machine.h"
 #include "omp/memory/allocator.h"
+#include "omp/routines.h"
 #include "omp/team.h"
 
 #include <stdlib.h>
@@ -198,8 +200,7 @@ void *omp_aligned_alloc(size_t alignment, size_t size, omp_allocator_handle_t al
     return allocate(allocator, alignment, size, false);
 }
 
-void *omp_aligned_calloc(size_t alignment, size_t count, size_t size,
-                         omp_allocator_handle_t allocator)
+static void *allocate_array(size_t alignment, size_t count, size_t size, uintptr_t allocator)
 {
     size_t total;
     if (__builtin_mul_overflow(count, size, &total))
@@ -207,16 +208,22 @@ void *omp_aligned_calloc(size_t alignment, size_t count, size_t size,
     return allocate(allocator, alignment, total, true);
 }
 
+void *omp_aligned_calloc(size_t alignment, size_t count, size_t size,
+                         omp_allocator_handle_t allocator)
+{
+    return allocate_array(alignment, count, size, allocator);
+}
+
 void *omp_calloc(size_t count, size_t size, omp_allocator_handle_t allocator)
 {
-    return omp_aligned_calloc(1, count, size, allocator);
+    return allocate_array(1, count, size, allocator);
 }
 
 void *omp_realloc(void *memory, size_t size, omp_allocator_handle_t allocator,
                   FJ_UNUSED omp_allocator_handle_t old_allocator)
 {
     if (!memory)
-        return omp_alloc(size, allocator);
+        return allocate(allocator, 1, size, false);
     if (size == 0) {
         release(memory);
         return NULL;
@@ -243,16 +250,10 @@ void omp_free(void *memory, FJ_UNUSED omp_allocator_handle_t allocator)
     release(memory);
 }
 
-/* For the allocate clause and directive, whose code cannot handle a failure. */
-void *GOMP_alloc(size_t alignment, size_t size, uintptr_t allocator)
+void *fjomp_allocate_or_fail(size_t alignment, size_t size, uintptr_t allocator)
 {
     void *memory = allocate(allocator, alignment, size, false);
     if (FJ_UNLIKELY(!memory && size))
         out_of_memory(size);
     return memory;
-}
-
-void GOMP_free(void *memory, FJ_UNUSED uintptr_t allocator)
-{
-    release(memory);
 }

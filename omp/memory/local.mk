@@ -1,4 +1,3 @@
 libfj_la_SOURCES += \
 	omp/memory/allocator.c omp/memory/allocator.h \
-	omp/memory/blocks.c \
-	omp/memory/scalars.c
+	omp/memory/blocks.c omp/memory/blocks.h

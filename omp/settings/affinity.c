@@ -1,10 +1,10 @@
 /* The OpenMP routines that describe where a thread runs. */
 #include "omp/settings/affinity.h"
 
-#include "gomp_shim/abi.h"
 #include "libfj/base/fail.h"
 #include "libfj/os/machine.h"
 #include "libfj/os/mask.h"
+#include "omp/routines.h"
 #include "omp/settings/affinity_format.h"
 #include "omp/settings/places.h"
 #include "omp/settings/settings.h"

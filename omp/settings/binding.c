@@ -1,10 +1,10 @@
 /* Where OpenMP leaves a choice of place, this makes libgomp's. */
 #include "omp/settings/binding.h"
 
-#include "gomp_shim/abi.h"
 #include "libfj/base/fail.h"
 #include "libfj/base/thread.h"
 #include "libfj/os/machine.h"
+#include "omp/routines.h"
 #include "omp/settings/places.h"
 
 #include <string.h>

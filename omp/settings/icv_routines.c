@@ -1,5 +1,5 @@
 /* The OpenMP routines that only read or write a control variable. */
-#include "gomp_shim/abi.h"
+#include "omp/routines.h"
 #include "omp/settings/settings.h"
 #include "omp/team.h"
 

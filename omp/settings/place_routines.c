@@ -1,7 +1,7 @@
 /* The OpenMP routines that describe processors and places. */
-#include "gomp_shim/abi.h"
 #include "libfj/os/cpus.h"
 #include "omp/place.h"
+#include "omp/routines.h"
 #include "omp/settings/places.h"
 
 int omp_get_num_procs(void)

@@ -1,8 +1,8 @@
 #include "omp/settings/places.h"
 
-#include "gomp_shim/abi.h"
 #include "libfj/os/mask.h"
 #include "libfj/os/topology.h"
+#include "omp/routines.h"
 #include "omp/settings/place_syntax.h"
 
 #include <link.h>

@@ -1,8 +1,8 @@
 /* Turns the values of the environment variables into the settings, once. */
 #include "omp/settings/settings.h"
 
-#include "gomp_shim/abi.h"
 #include "libfj/os/cpus.h"
+#include "omp/routines.h"
 #include "omp/settings/affinity.h"
 #include "omp/settings/place_syntax.h"
 #include "omp/settings/places.h"

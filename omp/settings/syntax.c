@@ -1,8 +1,8 @@
 #include "omp/settings/syntax.h"
 
-#include "gomp_shim/abi.h"
 #include "libfj/base/fail.h"
 #include "omp/memory/allocator.h"
+#include "omp/routines.h"
 #include "omp/settings/affinity_format.h"
 #include "omp/settings/settings.h"
 

@@ -1,7 +1,7 @@
 #include "omp/settings/variables.h"
 
-#include "gomp_shim/abi.h"
 #include "libfj/base/fail.h"
+#include "omp/routines.h"
 #include "omp/settings/settings.h"
 
 #include <limits.h>

@@ -1,4 +1,5 @@
-TESTS += tests/packaging/install.sh tests/packaging/symbols.sh tests/packaging/quickstart.sh
+TESTS += tests/packaging/install.sh tests/packaging/symbols.sh tests/packaging/quickstart.sh \
+	tests/packaging/layers.sh
 EXTRA_DIST += tests/packaging/release.sh
 
 # This builds libfj three more times, so `make check` leaves it out.

@@ -1,6 +1,6 @@
 /* The variables that a target or OpenACC construct maps, as GCC describes them. */
-#ifndef FJOMP_DEVICE_MAPS_H
-#define FJOMP_DEVICE_MAPS_H
+#ifndef GOMP_SHIM_DEVICE_MAPS_H
+#define GOMP_SHIM_DEVICE_MAPS_H
 
 #include "libfj/base/base.h"
 

@@ -14,31 +14,37 @@ _Static_assert(sizeof(struct fjomp_critical) <= sizeof(void *), "GCC gives each 
 
 void GOMP_critical_name_start(void **name)
 {
+    FJOMP_ENTRY();
     fjomp_critical_enter((struct fjomp_critical *)name);
 }
 
 void GOMP_critical_name_end(void **name)
 {
+    FJOMP_ENTRY();
     fjomp_critical_leave((struct fjomp_critical *)name);
 }
 
 void GOMP_critical_start(void)
 {
+    FJOMP_ENTRY();
     fjomp_critical_enter(fjomp_critical_unnamed());
 }
 
 void GOMP_critical_end(void)
 {
+    FJOMP_ENTRY();
     fjomp_critical_leave(fjomp_critical_unnamed());
 }
 
 void GOMP_atomic_start(void)
 {
+    FJOMP_ENTRY();
     fjomp_critical_enter(fjomp_critical_for_atomics());
 }
 
 void GOMP_atomic_end(void)
 {
+    FJOMP_ENTRY();
     fjomp_critical_leave(fjomp_critical_for_atomics());
 }
 
@@ -52,7 +58,8 @@ static struct fjomp_nest_lock *pointed_to(const void *handle)
 
 static void init_pointer(void *handle)
 {
-    struct fjomp_nest_lock *nest = fj_allocate_zeroed(1, sizeof *nest);
+    struct fjomp_nest_lock *nest = fj_allocate(sizeof *nest);
+    fjomp_nest_lock_init(nest);
     memcpy(handle, &nest, sizeof(void *));
 }
 
@@ -62,19 +69,23 @@ static void init_pointer(void *handle)
     __asm__(".symver fjomp_" #name #id ", " #name version); \
     type fjomp_##name##id(FJ_UNUSED void *lock)             \
     {                                                       \
+        FJOMP_ENTRY();                                      \
         body;                                               \
     }
 
-#define SIMPLE_LOCKS(suffix, id, version)                                        \
-    ROUTINE(void, omp_init_lock##suffix, id, version, fjomp_lock_init(lock))     \
-    ROUTINE(void, omp_destroy_lock##suffix, id, version, (void)0)                \
-    ROUTINE(void, omp_set_lock##suffix, id, version, fjomp_lock_take(lock))      \
-    ROUTINE(void, omp_unset_lock##suffix, id, version, fjomp_lock_release(lock)) \
-    ROUTINE(int, omp_test_lock##suffix, id, version, return fjomp_lock_try(lock))
+#define SIMPLE_LOCKS(suffix, id, version)                                                    \
+    ROUTINE(void, omp_init_lock##suffix, id, version, fjomp_lock_init(lock))                 \
+    ROUTINE(void, omp_destroy_lock##suffix, id, version,                                     \
+            FJOMP_EVENT(lock_destroy(FJOMP_LOCK, lock)))                                     \
+    ROUTINE(void, omp_set_lock##suffix, id, version, fjomp_lock_take(FJOMP_LOCK, lock))      \
+    ROUTINE(void, omp_unset_lock##suffix, id, version, fjomp_lock_release(FJOMP_LOCK, lock)) \
+    ROUTINE(int, omp_test_lock##suffix, id, version, return fjomp_lock_try(FJOMP_TEST_LOCK, lock))
 
 #define NEST_LOCKS(suffix, id, version, nest, owner, init, destroy)                            \
     ROUTINE(void, omp_init_nest_lock##suffix, id, version, init)                               \
-    ROUTINE(void, omp_destroy_nest_lock##suffix, id, version, destroy)                         \
+    ROUTINE(void, omp_destroy_nest_lock##suffix, id, version,                                  \
+            FJOMP_EVENT(lock_destroy(FJOMP_NEST_LOCK, nest));                                  \
+            destroy)                                                                           \
     ROUTINE(void, omp_set_nest_lock##suffix, id, version, fjomp_nest_lock_take(nest, owner())) \
     ROUTINE(void, omp_unset_nest_lock##suffix, id, version, fjomp_nest_lock_release(nest))     \
     ROUTINE(int, omp_test_nest_lock##suffix, id, version, return fjomp_nest_lock_try(nest, owner()))

@@ -32,7 +32,7 @@ static bool begin_nest(unsigned depth, const void *counts, long schedule, uint64
                        void *from, void *to, uintptr_t *reductions, void **memory)
 {
     struct fjomp_loop loop = fjomp_loop_unsigned(true, 0, *(const fjomp_bound *)counts, 1);
-    struct fjomp_loop_extras extras = {NULL, reductions, memory, depth, counts};
+    struct fjomp_loop_extras extras = {NULL, reductions, memory, depth, counts, false};
     return begin(scheduled(loop, schedule, chunk, false), extras, from, to);
 }
 
@@ -58,6 +58,7 @@ static void begin_team(void (*fn)(void *), void *data, unsigned threads, struct 
     bool GOMP_loop_##kind##_start(long start, long end, long step form##_PARAMETER(long),          \
                                   long *from, long *to)                                            \
     {                                                                                              \
+        FJOMP_ENTRY();                                                                             \
         return begin(SIGNED_LOOP(schedule, form##_VALUE, ordered),                                 \
                      (struct fjomp_loop_extras){.site = CALLER}, from, to);                        \
     }                                                                                              \
@@ -65,6 +66,7 @@ static void begin_team(void (*fn)(void *), void *data, unsigned threads, struct 
                                       fjomp_ull step form##_PARAMETER(fjomp_ull), fjomp_ull *from, \
                                       fjomp_ull *to)                                               \
     {                                                                                              \
+        FJOMP_ENTRY();                                                                             \
         return begin(UNSIGNED_LOOP(schedule, form##_VALUE, ordered),                               \
                      (struct fjomp_loop_extras){.site = CALLER}, from, to);                        \
     }                                                                                              \
@@ -82,7 +84,9 @@ static void begin_team(void (*fn)(void *), void *data, unsigned threads, struct 
     void GOMP_parallel_loop_##kind(void (*fn)(void *), void *data, unsigned threads, long start, \
                                    long end, long step form##_PARAMETER(long), unsigned flags)   \
     {                                                                                            \
+        FJOMP_ENTRY();                                                                           \
         begin_team(fn, data, threads, SIGNED_LOOP(schedule, form##_VALUE, false), flags);        \
+        FJOMP_BODY();                                                                            \
         fn(data);                                                                                \
         GOMP_parallel_end();                                                                     \
     }
@@ -93,17 +97,20 @@ static void begin_team(void (*fn)(void *), void *data, unsigned threads, struct 
     void GOMP_parallel_loop_##kind##_start(void (*fn)(void *), void *data, unsigned threads,       \
                                            long start, long end, long step form##_PARAMETER(long)) \
     {                                                                                              \
+        FJOMP_ENTRY();                                                                             \
         begin_team(fn, data, threads, SIGNED_LOOP(schedule, form##_VALUE, false), 0);              \
     }                                                                                              \
     bool GOMP_loop_doacross_##kind##_start(unsigned depth, long *counts form##_PARAMETER(long),    \
                                            long *from, long *to)                                   \
     {                                                                                              \
+        FJOMP_ENTRY();                                                                             \
         return begin_nest(depth, counts, schedule, form##_VALUE, from, to, NULL, NULL);            \
     }                                                                                              \
     bool GOMP_loop_ull_doacross_##kind##_start(unsigned depth,                                     \
                                                fjomp_ull *counts form##_PARAMETER(fjomp_ull),      \
                                                fjomp_ull *from, fjomp_ull *to)                     \
     {                                                                                              \
+        FJOMP_ENTRY();                                                                             \
         return begin_nest(depth, counts, schedule, form##_VALUE, from, to, NULL, NULL);            \
     }
 
@@ -116,19 +123,23 @@ DEFINE_COMBINED(nonmonotonic_guided, CHUNKED, FJOMP_GUIDED)
 DEFINE_COMBINED(nonmonotonic_runtime, RUNTIME, FJOMP_RUNTIME)
 DEFINE_COMBINED(maybe_nonmonotonic_runtime, RUNTIME, FJOMP_RUNTIME)
 
-#define DEFINE_GENERAL(prefix, ordered)                                                          \
-    bool GOMP_loop_##prefix(long start, long end, long step, long schedule, long chunk,          \
-                            long *from, long *to, uintptr_t *reductions, void **memory)          \
-    {                                                                                            \
-        return begin(SIGNED_LOOP(schedule, chunk, ordered),                                      \
-                     (struct fjomp_loop_extras){CALLER, reductions, memory, 0, NULL}, from, to); \
-    }                                                                                            \
-    bool GOMP_loop_ull_##prefix(bool up, fjomp_ull start, fjomp_ull end, fjomp_ull step,         \
-                                long schedule, fjomp_ull chunk, fjomp_ull *from, fjomp_ull *to,  \
-                                uintptr_t *reductions, void **memory)                            \
-    {                                                                                            \
-        return begin(UNSIGNED_LOOP(schedule, chunk, ordered),                                    \
-                     (struct fjomp_loop_extras){CALLER, reductions, memory, 0, NULL}, from, to); \
+#define DEFINE_GENERAL(prefix, ordered)                                                            \
+    bool GOMP_loop_##prefix(long start, long end, long step, long schedule, long chunk,            \
+                            long *from, long *to, uintptr_t *reductions, void **memory)            \
+    {                                                                                              \
+        FJOMP_ENTRY();                                                                             \
+        return begin(SIGNED_LOOP(schedule, chunk, ordered),                                        \
+                     (struct fjomp_loop_extras){CALLER, reductions, memory, 0, NULL, false}, from, \
+                     to);                                                                          \
+    }                                                                                              \
+    bool GOMP_loop_ull_##prefix(bool up, fjomp_ull start, fjomp_ull end, fjomp_ull step,           \
+                                long schedule, fjomp_ull chunk, fjomp_ull *from, fjomp_ull *to,    \
+                                uintptr_t *reductions, void **memory)                              \
+    {                                                                                              \
+        FJOMP_ENTRY();                                                                             \
+        return begin(UNSIGNED_LOOP(schedule, chunk, ordered),                                      \
+                     (struct fjomp_loop_extras){CALLER, reductions, memory, 0, NULL, false}, from, \
+                     to);                                                                          \
     }
 
 DEFINE_GENERAL(start, false)
@@ -137,6 +148,7 @@ DEFINE_GENERAL(ordered_start, true)
 bool GOMP_loop_doacross_start(unsigned depth, long *counts, long schedule, long chunk, long *from,
                               long *to, uintptr_t *reductions, void **memory)
 {
+    FJOMP_ENTRY();
     return begin_nest(depth, counts, schedule, chunk, from, to, reductions, memory);
 }
 
@@ -144,20 +156,25 @@ bool GOMP_loop_ull_doacross_start(unsigned depth, fjomp_ull *counts, long schedu
                                   fjomp_ull *from, fjomp_ull *to, uintptr_t *reductions,
                                   void **memory)
 {
+    FJOMP_ENTRY();
     return begin_nest(depth, counts, schedule, chunk, from, to, reductions, memory);
 }
 
 void GOMP_loop_end(void)
 {
+    FJOMP_ENTRY();
     GOMP_barrier();
 }
 
 bool GOMP_loop_end_cancel(void)
 {
+    FJOMP_ENTRY();
     return GOMP_barrier_cancel();
 }
 
 /* A member gives up a share by entering later ones, so there is nothing to do. */
 void GOMP_loop_end_nowait(void)
 {
+    FJOMP_ENTRY();
+    FJOMP_EVENT(work_end());
 }

@@ -6,21 +6,25 @@
 
 void GOMP_ordered_start(void)
 {
+    FJOMP_ENTRY();
     fjomp_ordered_begin(fjomp_member());
 }
 
 void GOMP_ordered_end(void)
 {
+    FJOMP_ENTRY();
     fjomp_ordered_end(fjomp_member());
 }
 
 void GOMP_doacross_post(long *iteration)
 {
+    FJOMP_ENTRY();
     fjomp_doacross_post(fjomp_member(), (const uint64_t *)iteration);
 }
 
 void GOMP_doacross_ull_post(fjomp_ull *iteration)
 {
+    FJOMP_ENTRY();
     fjomp_doacross_post(fjomp_member(), (const uint64_t *)iteration);
 }
 
@@ -28,6 +32,7 @@ void GOMP_doacross_ull_post(fjomp_ull *iteration)
 #define DEFINE_WAIT(name, type)                       \
     void name(type first, ...)                        \
     {                                                 \
+        FJOMP_ENTRY();                                \
         struct fjomp_member *member = fjomp_member(); \
         unsigned depth = member->loop.depth;          \
         uint64_t iteration[FJ_MAX(depth, 1)];         \

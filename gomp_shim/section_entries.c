@@ -19,14 +19,17 @@ unsigned GOMP_sections_next(void)
 
 unsigned GOMP_sections2_start(unsigned count, uintptr_t *reductions, void **memory)
 {
+    FJOMP_ENTRY();
     struct fjomp_loop loop = sections_as_loop(count);
     fjomp_loop_enter(fjomp_member(), &loop,
-                     &(struct fjomp_loop_extras){.reductions = reductions, .memory = memory});
+                     &(struct fjomp_loop_extras){
+                         .reductions = reductions, .memory = memory, .is_sections = true});
     return GOMP_sections_next();
 }
 
 unsigned GOMP_sections_start(unsigned count)
 {
+    FJOMP_ENTRY();
     return GOMP_sections2_start(count, NULL, NULL);
 }
 
@@ -39,34 +42,41 @@ static void start_team(void (*fn)(void *), void *data, unsigned threads, unsigne
 
 void GOMP_parallel_sections_start(void (*fn)(void *), void *data, unsigned threads, unsigned count)
 {
+    FJOMP_ENTRY();
     start_team(fn, data, threads, count, 0);
 }
 
 void GOMP_parallel_sections(void (*fn)(void *), void *data, unsigned threads, unsigned count,
                             unsigned flags)
 {
+    FJOMP_ENTRY();
     start_team(fn, data, threads, count, flags);
+    FJOMP_BODY();
     fn(data);
     GOMP_parallel_end();
 }
 
 void GOMP_sections_end(void)
 {
+    FJOMP_ENTRY();
     GOMP_loop_end();
 }
 
 void GOMP_sections_end_nowait(void)
 {
+    FJOMP_ENTRY();
     GOMP_loop_end_nowait();
 }
 
 bool GOMP_sections_end_cancel(void)
 {
+    FJOMP_ENTRY();
     return GOMP_loop_end_cancel();
 }
 
 /* GCC calls this only for a scope with task reductions. */
 void GOMP_scope_start(uintptr_t *reductions)
 {
+    FJOMP_ENTRY();
     GOMP_sections2_start(0, reductions, NULL);
 }

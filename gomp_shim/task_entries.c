@@ -64,22 +64,24 @@ void GOMP_task(void (*fn)(void *), void *data, void (*copy)(void *, void *), lon
             return run_undeferred(worker, fn, data);
         }
     }
+    FJOMP_ENTRY();
     create_any(fn, data, copy, size, alignment, if_clause, flags, depend, priority, detach);
     __asm__(""); /* A tail call could write to arguments that an older caller never passed. */
 }
 
 void GOMP_taskwait(void)
 {
+    FJOMP_ENTRY();
     struct fjomp_member *member = fjomp_member_if_any();
-    if (!member || (member->worker.running & FJ_BARE))
-        return;
-    if (fjomp_observed_by(FJOMP_ANYBODY))
-        return fjomp_observe_taskwait(member);
-    fj_wait_for_children(&member->worker);
+    FJOMP_EVENT(wait_begin(FJOMP_TASKWAIT));
+    if (member && !(member->worker.running & FJ_BARE))
+        fj_wait_for_children(&member->worker);
+    FJOMP_EVENT(wait_end());
 }
 
 void GOMP_taskwait_depend_nowait(void **depend)
 {
+    FJOMP_ENTRY();
     struct fjomp_task empty = {fj_do_nothing, .alignment = 1, .depend = depend, .deferrable = true};
     fjomp_task_create(fjomp_member(), &empty);
 }
@@ -87,15 +89,19 @@ void GOMP_taskwait_depend_nowait(void **depend)
 /* libgomp runs nothing here, so a program may yield while it holds a lock that its tasks take. */
 void GOMP_taskyield(void)
 {
+    FJOMP_ENTRY();
     struct fjomp_member *member = fjomp_member_if_any();
+    FJOMP_EVENT(wait_begin(FJOMP_TASKYIELD));
     if (member && !(member->worker.running & FJ_BARE) && !(member->mode & FJOMP_UNDEFERRED) &&
         !fj_holds_lock(&member->worker))
         fj_help(&member->worker);
+    FJOMP_EVENT(wait_end());
 }
 
 void omp_fulfill_event(omp_event_handle_t event)
 {
-    FJOMP_OBSERVE(fulfil((void *)event));
+    FJOMP_ENTRY();
+    FJOMP_EVENT(event_fulfilled((void *)event));
     if (!event || !fj_node_signal((struct fj_node *)event))
         fj_fatal("omp_fulfill_event: event %p is invalid or was already fulfilled", (void *)event);
 }

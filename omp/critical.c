@@ -38,16 +38,21 @@ static FJ_NOINLINE void renew(struct fjomp_critical *section)
     }
 }
 
+static enum fjomp_mutex kind_of(const struct fjomp_critical *section)
+{
+    return section == &common.for_atomics ? FJOMP_ATOMIC : FJOMP_CRITICAL;
+}
+
 void fjomp_critical_enter(struct fjomp_critical *section)
 {
     if (FJ_UNLIKELY(generation))
         renew(section);
-    fjomp_lock_take(&section->lock);
+    fjomp_lock_take(kind_of(section), &section->lock);
 }
 
 void fjomp_critical_leave(struct fjomp_critical *section)
 {
-    fjomp_lock_release(&section->lock);
+    fjomp_lock_release(kind_of(section), &section->lock);
 }
 
 struct fjomp_critical *fjomp_critical_unnamed(void)

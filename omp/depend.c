@@ -10,6 +10,8 @@
 #include "libfj/sched/wait.h"
 #include "omp/team.h"
 
+#include <stdlib.h>
+
 enum object_kind { IN = 1, OUT, INOUT, MUTEXINOUTSET, INOUTSET };
 
 struct clauses {
@@ -58,14 +60,17 @@ static struct access access_at(const struct clauses *clauses, uintptr_t i)
     }
 }
 
-void fjomp_depend_each(void **depend, void (*visit)(void *, const void *, enum fj_access_kind),
-                       void *visitor)
+struct fjomp_dependence *fjomp_depend_list(void **depend, size_t *count)
 {
-    struct clauses clauses = parse(depend);
+    struct clauses clauses = depend ? parse(depend) : (struct clauses){0};
+    struct fjomp_dependence *list = fj_reallocate(NULL, clauses.count + 1, sizeof *list);
     for (uintptr_t i = 0; i < clauses.count; i++) {
         struct access access = access_at(&clauses, i);
-        visit(visitor, access.address, access.kind);
+        list[i] = (struct fjomp_dependence){access.address, access.kind,
+                                            i >= clauses.writes_end && i < clauses.mutexes_end};
     }
+    *count = clauses.count;
+    return list;
 }
 
 bool fjomp_depend_is_met(struct fj_worker *worker, void *depend)
@@ -103,7 +108,7 @@ static bool is_ready(const void *node, FJ_UNUSED uint64_t value)
     return fj_node_is_ready(node);
 }
 
-void fjomp_depend_wait(struct fj_worker *worker, void **depend)
+static void await_predecessors(struct fj_worker *worker, void **depend)
 {
     if (fjomp_depend_is_met(worker, depend))
         return;
@@ -113,10 +118,20 @@ void fjomp_depend_wait(struct fj_worker *worker, void **depend)
     fj_node_end(worker, node);
 }
 
+void fjomp_depend_wait(struct fj_worker *worker, void **depend)
+{
+    if (fjomp_listening()) {
+        size_t count;
+        struct fjomp_dependence *list = fjomp_depend_list(depend, &count);
+        fjomp_on_depend_wait(list, count);
+        free(list);
+    }
+    await_predecessors(worker, depend);
+    FJOMP_EVENT(wait_end());
+}
+
 void GOMP_taskwait_depend(void **depend)
 {
-    struct fjomp_member *member = fjomp_member();
-    if (fjomp_observed_by(FJOMP_ANYBODY))
-        return fjomp_observe_taskwait_depend(member, depend);
-    fjomp_depend_wait(&member->worker, depend);
+    FJOMP_ENTRY();
+    fjomp_depend_wait(&fjomp_member()->worker, depend);
 }

@@ -2,11 +2,10 @@
 #ifndef FJOMP_DEPEND_H
 #define FJOMP_DEPEND_H
 
-#include "libfj/sched/depend.h"
+#include "omp/events.h"
 
-/* Calls VISIT for each address in the clauses. */
-void fjomp_depend_each(void **depend, void (*visit)(void *, const void *, enum fj_access_kind),
-                       void *visitor);
+/* The clauses as the listeners want them, to be freed. DEPEND may be NULL. */
+struct fjomp_dependence *fjomp_depend_list(void **depend, size_t *count);
 
 /* Whether a new child of the running task with these clauses could start now. */
 bool fjomp_depend_is_met(struct fj_worker *worker, void *depend);

@@ -41,7 +41,7 @@ static void set_up_process(void)
     fj_backoff_set_patience(fjomp_settings()->wait_ns);
     static struct fj_fork_handler handler = {.child = abandon_workers};
     fj_on_fork(&handler);
-    fjomp_observe_process();
+    fjomp_listeners_start();
 }
 
 static void start_initial_task(struct fjomp_team *team, struct fjomp_member *outer,
@@ -74,6 +74,7 @@ void fjomp_run_initial_task(void (*fn)(void *), void *data, const struct fjomp_i
     struct fjomp_member *outer = fjomp_member();
     unsigned cpus = outer->team->region.cpus / fjomp_team_size(outer->team);
     start_initial_task(fjomp_solo_team(outer), outer, icvs, FJ_MAX(cpus, 1));
+    FJOMP_BODY();
     fn(data);
     fjomp_parallel_end();
 }

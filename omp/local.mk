@@ -3,6 +3,7 @@ libfj_la_SOURCES += \
 	omp/cancel.c omp/cancel.h \
 	omp/critical.c omp/critical.h \
 	omp/depend.c omp/depend.h \
+	omp/events.h \
 	omp/icvs.h \
 	omp/initial.c omp/initial.h \
 	omp/locks.c omp/locks.h \

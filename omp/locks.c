@@ -2,11 +2,12 @@
 
 #include "libfj/sched/frame.h"
 
-bool fjomp_lock_try(fj_lock *lock)
+bool fjomp_lock_try(enum fjomp_mutex kind, fj_lock *lock)
 {
+    FJOMP_EVENT(lock_request(kind, lock));
     if (!fj_lock_try(lock))
         return false;
-    FJOMP_OBSERVE(locked(lock));
+    FJOMP_EVENT(lock_acquired(kind, lock));
     fjomp_lock_was_taken();
     return true;
 }
@@ -24,8 +25,10 @@ const void *fjomp_thread_as_owner(void)
 int fjomp_nest_lock_take(struct fjomp_nest_lock *nest, const void *owner)
 {
     if (fj_load(&nest->owner, relaxed) != owner) {
-        fjomp_lock_take(&nest->lock);
+        fjomp_lock_take(FJOMP_NEST_LOCK, &nest->lock);
         fj_store(&nest->owner, owner, relaxed);
+    } else {
+        FJOMP_EVENT(lock_nested(FJOMP_NEST_LOCK, nest));
     }
     return ++nest->depth;
 }
@@ -33,9 +36,11 @@ int fjomp_nest_lock_take(struct fjomp_nest_lock *nest, const void *owner)
 int fjomp_nest_lock_try(struct fjomp_nest_lock *nest, const void *owner)
 {
     if (fj_load(&nest->owner, relaxed) != owner) {
-        if (!fjomp_lock_try(&nest->lock))
+        if (!fjomp_lock_try(FJOMP_TEST_NEST_LOCK, &nest->lock))
             return 0;
         fj_store(&nest->owner, owner, relaxed);
+    } else {
+        FJOMP_EVENT(lock_nested(FJOMP_TEST_NEST_LOCK, nest));
     }
     return ++nest->depth;
 }
@@ -45,7 +50,9 @@ int fjomp_nest_lock_release(struct fjomp_nest_lock *nest)
     int depth = --nest->depth;
     if (depth == 0) {
         fj_store(&nest->owner, NULL, relaxed);
-        fjomp_lock_release(&nest->lock);
+        fjomp_lock_release(FJOMP_NEST_LOCK, &nest->lock);
+    } else {
+        FJOMP_EVENT(lock_unnested(nest));
     }
     return depth;
 }

@@ -8,6 +8,7 @@
 static inline void fjomp_lock_init(fj_lock *lock)
 {
     atomic_init(lock, FJ_UNLOCKED);
+    FJOMP_EVENT(lock_init(FJOMP_LOCK, lock, 0));
 }
 
 static inline void fjomp_lock_was_taken(void)
@@ -17,26 +18,25 @@ static inline void fjomp_lock_was_taken(void)
         member->worker.holds++;
 }
 
-static inline void fjomp_lock_take(fj_lock *lock)
+static inline void fjomp_lock_take(enum fjomp_mutex kind, fj_lock *lock)
 {
-    if (fjomp_observed_by(FJOMP_ANYBODY))
-        fjomp_observe_lock(lock);
-    else
-        fj_lock_take(lock);
+    FJOMP_EVENT(lock_request(kind, lock));
+    fj_lock_take(lock);
+    FJOMP_EVENT(lock_acquired(kind, lock));
     fjomp_lock_was_taken();
 }
 
-static inline void fjomp_lock_release(fj_lock *lock)
+static inline void fjomp_lock_release(enum fjomp_mutex kind, fj_lock *lock)
 {
     struct fjomp_member *member = fjomp_member_if_any();
     /* Another thread, or this one outside the region, may have taken it. */
     if (member && fj_holds_lock(&member->worker))
         member->worker.holds--;
-    FJOMP_OBSERVE(unlock(lock));
+    FJOMP_EVENT(lock_release(kind, lock));
     fj_lock_release(lock);
 }
 
-bool fjomp_lock_try(fj_lock *lock);
+bool fjomp_lock_try(enum fjomp_mutex kind, fj_lock *lock);
 
 struct fjomp_nest_lock {
     fj_lock lock;
@@ -47,6 +47,7 @@ struct fjomp_nest_lock {
 static inline void fjomp_nest_lock_init(struct fjomp_nest_lock *nest)
 {
     *nest = (struct fjomp_nest_lock){0};
+    FJOMP_EVENT(lock_init(FJOMP_NEST_LOCK, nest, 0));
 }
 
 /* The caller, as the OWNER of a nest lock. */

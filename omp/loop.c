@@ -16,8 +16,7 @@ static void resolve_schedule(const struct fjomp_member *member, struct fjomp_loo
         loop->schedule = (unsigned char)icvs->schedule; /* without the monotonic flag */
         loop->chunk = (uint64_t)FJ_MAX(icvs->chunk, 0);
     }
-    if (loop->schedule == FJOMP_AUTO ||
-        (fjomp_team_size(member->team) == 1 && !fjomp_observed_by(FJOMP_PROFILE))) {
+    if (loop->schedule == FJOMP_AUTO || (fjomp_team_size(member->team) == 1 && !fjomp_profiling)) {
         loop->schedule = FJOMP_STATIC;
         loop->chunk = 0;
     }
@@ -42,6 +41,16 @@ static void fill_share(struct fjomp_member *member, struct fjomp_share *share,
     if (extras->depth && size > 1)
         share->doacross = fjomp_doacross_new(&share->loop, size, extras->depth, extras->counts);
     fjomp_share_publish(share);
+}
+
+static FJ_COLD void announce_loop(const struct fjomp_loop *loop,
+                                  const struct fjomp_loop_extras *extras)
+{
+    enum fjomp_work kind = FJOMP_STATIC_WORK + (loop->schedule - FJOMP_STATIC);
+    if (extras->is_sections)
+        kind = loop->count ? FJOMP_SECTIONS_WORK : FJOMP_SCOPE_WORK;
+    fjomp_on_work_begin(&(struct fjomp_new_work){kind, loop->count, loop->chunk, loop->ordered,
+                                                 extras->depth, extras->counts});
 }
 
 void fjomp_loop_enter(struct fjomp_member *member, const struct fjomp_loop *loop,
@@ -70,10 +79,11 @@ void fjomp_loop_enter(struct fjomp_member *member, const struct fjomp_loop *loop
     if (extras->reductions)
         fjomp_reductions_join_workshare(member, extras->reductions, share->reduction_copies, first);
     bool in_order = loop->ordered || extras->depth;
-    state->has_duties = in_order || fjomp_observed_by(FJOMP_ANYBODY);
-    fjomp_batch_begin(member,
-                      in_order || state->loop.schedule != FJOMP_DYNAMIC ? NULL : extras->site);
-    FJOMP_OBSERVE(loop(member, loop, extras));
+    state->has_duties = in_order || fjomp_listening();
+    fjomp_batch_begin(
+        member, state->has_duties || state->loop.schedule != FJOMP_DYNAMIC ? NULL : extras->site);
+    if (fjomp_listening())
+        announce_loop(&state->loop, extras);
 }
 
 static void take_chunks(struct fjomp_loop_state *state, uint64_t first, uint64_t count)
@@ -144,7 +154,7 @@ static FJ_NOINLINE bool advance_with_duties(struct fjomp_member *member)
     if (state->owes_turn)
         fjomp_ordered_pass_turn(member);
     bool more = advance(member);
-    FJOMP_OBSERVE(iterations(member, more));
+    FJOMP_EVENT(chunk(state->from, more ? state->to - state->from : 0));
     state->owes_turn = more && state->loop.ordered;
     if (!more && state->doacross)
         fjomp_doacross_leave(member);
@@ -171,7 +181,8 @@ __attribute__((flatten)) bool fjomp_loop_next(fjomp_bound *from, fjomp_bound *to
 static void enter_combined(struct fjomp_member *member)
 {
     const struct fjomp_combined_loop *combined = &member->team->combined;
-    struct fjomp_loop_extras extras = {.site = combined->is_sections ? NULL : combined->fn};
+    struct fjomp_loop_extras extras = {.site = combined->is_sections ? NULL : combined->fn,
+                                       .is_sections = combined->is_sections};
     fjomp_loop_enter(member, &combined->loop, &extras);
 }
 
@@ -179,6 +190,7 @@ static void run_combined(void *data)
 {
     struct fjomp_member *member = fjomp_member();
     enter_combined(member);
+    FJOMP_BODY();
     member->team->combined.fn(data);
 }
 
@@ -195,6 +207,7 @@ void fjomp_loop_start_team(const struct fjomp_combined_loop *combined, void *dat
     struct fjomp_team *team = fjomp_parallel_form(threads, useful);
     if (!is_same(combined, &team->combined))
         team->combined = *combined;
+    FJOMP_EVENT(next_construct(combined->fn));
     fjomp_parallel_start(team, run_combined, data, flags, NULL);
     enter_combined(fjomp_team_member(team, 0));
 }

@@ -52,6 +52,7 @@ struct fjomp_loop_extras {
     void **memory;          /* holds a size, and gets that many zeroed bytes that the team shares */
     unsigned depth;         /* of a doacross nest */
     const uint64_t *counts; /* of each loop in it */
+    bool is_sections;
 };
 
 /* A parallel construct that is also a loop. */

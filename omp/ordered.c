@@ -12,16 +12,17 @@ static void await_turn(struct fjomp_member *member)
 
 void fjomp_ordered_begin(struct fjomp_member *member)
 {
+    FJOMP_EVENT(lock_request(FJOMP_ORDERED, NULL));
     if (member->loop.owes_turn)
         await_turn(member);
-    FJOMP_OBSERVE(ordered_begin());
+    FJOMP_EVENT(lock_acquired(FJOMP_ORDERED, NULL));
 }
 
 /* The turn passes only at the end of a chunk. libgomp's does, so programs that enter several
  * ordered regions in one iteration work there. */
 void fjomp_ordered_end(FJ_UNUSED struct fjomp_member *member)
 {
-    FJOMP_OBSERVE(ordered_end());
+    FJOMP_EVENT(lock_release(FJOMP_ORDERED, NULL));
 }
 
 void fjomp_ordered_pass_turn(struct fjomp_member *member)
@@ -107,7 +108,7 @@ void fjomp_doacross_post(struct fjomp_member *member, const uint64_t *iteration)
 {
     struct fjomp_loop_state *state = &member->loop;
     struct fjomp_doacross *nest = state->doacross;
-    FJOMP_OBSERVE(source(iteration));
+    FJOMP_EVENT(doacross_source(iteration));
     if (!nest)
         return;
     uint64_t lane = state->loop.schedule == FJOMP_STATIC
@@ -131,7 +132,9 @@ static void await_iteration(struct fjomp_member *member, const uint64_t *iterati
     if (state->loop.schedule == FJOMP_STATIC && lane == member->worker.index)
         return;
     const _Atomic uint64_t *progress = &nest->progress[lane * nest->stride];
+    FJOMP_EVENT(wait_begin(FJOMP_DOACROSS));
     fjomp_share_await(member, progress, position + 1);
+    FJOMP_EVENT(wait_end());
     state->seen_iteration = outer;
     state->seen_progress = fj_load(progress, acquire);
 }
@@ -140,5 +143,5 @@ void fjomp_doacross_wait(struct fjomp_member *member, const uint64_t *iteration)
 {
     if (member->loop.doacross)
         await_iteration(member, iteration);
-    FJOMP_OBSERVE(sink(iteration));
+    FJOMP_EVENT(doacross_sink(iteration));
 }

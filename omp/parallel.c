@@ -49,6 +49,7 @@ struct fjomp_team *fjomp_parallel_form(unsigned threads, unsigned useful)
     struct fjomp_member *outer = fjomp_member();
     const struct fjomp_icvs *icvs = fjomp_member_icvs(outer);
     unsigned size = wanted_size(outer, threads, useful), reserved = 0;
+    FJOMP_EVENT(threads_requested(size));
     if (FJ_UNLIKELY(icvs->thread_limit != UINT_MAX) && size > 1) {
         reserved = reserve(outer->team->region.extra_busy, icvs->thread_limit, size - 1);
         size = reserved + 1;
@@ -76,6 +77,21 @@ static FJ_NOINLINE void reshape(struct fjomp_team *team)
     fjomp_reductions_free_abandoned(team);
 }
 
+/* A team of one counts as parallel only if a larger OMP_NUM_THREADS would have made it so. */
+static FJ_COLD void announce_region(struct fjomp_team *team, void (*fn)(void *))
+{
+    const struct fjomp_region *region = &team->region;
+    struct fjomp_new_region begun = {region->outer ? FJOMP_TARGET_REGION : FJOMP_THREAD_REGION, fn,
+                                     team->size, true};
+    if (region->level > 0) {
+        const struct fjomp_icvs *icvs = fjomp_member_icvs(region->outer);
+        begun.kind = FJOMP_PARALLEL_REGION;
+        begun.is_serial =
+            team->size == 1 && (icvs->threads > 1 || region->level > icvs->max_active_levels);
+    }
+    fjomp_on_region_begin(&team->observed, &begun);
+}
+
 void fjomp_region_start(struct fjomp_team *team, void (*fn)(void *), void *data)
 {
     if (FJ_UNLIKELY(team->size != fjomp_team_size(team) || fj_barrier_is_broken(&team->barrier) ||
@@ -84,7 +100,8 @@ void fjomp_region_start(struct fjomp_team *team, void (*fn)(void *), void *data)
     fj_arena_rest(&team->arena);
     team->start.singles = fj_load(&team->singles.won, relaxed);
     team->start.first_share = fjomp_shares_restart(&team->shares);
-    FJOMP_OBSERVE(region_begin(team, fn));
+    if (fjomp_listening())
+        announce_region(team, fn);
     fjomp_workers_start(team, fn, data);
     fjomp_member_begin(fjomp_team_member(team, 0));
 }
@@ -140,12 +157,13 @@ void fjomp_parallel_end(void)
     if (FJ_UNLIKELY(team->primary.reserved))
         fj_sub(team->region.extra_busy, team->primary.reserved, relaxed);
     fj_self->worker[FJ_TEAMS] = &team->region.outer->worker;
-    FJOMP_OBSERVE(region_end(team));
+    FJOMP_EVENT(region_end(team->observed));
 }
 
 void fjomp_parallel(void (*fn)(void *), void *data, unsigned threads, unsigned bind)
 {
     fjomp_parallel_start(fjomp_parallel_form(threads, 0), fn, data, bind, NULL);
+    FJOMP_BODY();
     fn(data);
     fjomp_parallel_end();
 }

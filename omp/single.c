@@ -4,7 +4,7 @@
 
 enum { SMALL_TEAM = 4 };
 
-bool fjomp_single(struct fjomp_member *member)
+static bool wins(struct fjomp_member *member)
 {
     if (fjomp_team_size(member->team) == 1)
         return true;
@@ -14,6 +14,14 @@ bool fjomp_single(struct fjomp_member *member)
     if (fjomp_team_size(member->team) > SMALL_TEAM && fj_load(won, relaxed) != before)
         return false;
     return fj_cas(won, &before, before + 1, relaxed, relaxed);
+}
+
+bool fjomp_single(struct fjomp_member *member)
+{
+    bool won = wins(member);
+    FJOMP_EVENT(work_begin(&(struct fjomp_new_work){
+        .kind = won ? FJOMP_SINGLE_WORK : FJOMP_SKIPPED_SINGLE_WORK, .count = 1}));
+    return won;
 }
 
 void fjomp_copyprivate_send(struct fjomp_member *member, void *data)

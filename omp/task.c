@@ -199,14 +199,8 @@ static bool run_if_surplus(struct fjomp_member *member, const struct fjomp_task 
     return true;
 }
 
-void fjomp_task_create(struct fjomp_member *member, const struct fjomp_task *task)
+static void create(struct fjomp_member *member, const struct fjomp_task *task)
 {
-    if (FJ_UNLIKELY(member->mode & FJOMP_GENERAL) && !task->observed) {
-        if (fjomp_task_cancelled())
-            return;
-        if (fjomp_observed_by(FJOMP_ANYBODY))
-            return fjomp_observe_task(member, task);
-    }
     if (!task->deferrable || (member->mode & FJOMP_UNDEFERRED)) {
         if (task->depend)
             fjomp_depend_wait(&member->worker, task->depend);
@@ -218,4 +212,91 @@ void fjomp_task_create(struct fjomp_member *member, const struct fjomp_task *tas
                                              : run_if_surplus(member, task))) {
         defer(member, task);
     }
+}
+
+/* While anybody listens, a task's queued data is only a pointer to this, which holds the rest. */
+struct announced {
+    void *slot;
+    void (*fn)(void *);
+    void *data, *event;
+    bool discardable;
+};
+
+struct announcement {
+    void *event; /* hand_out_event puts it first in a task's data */
+    const struct fjomp_task *task;
+    bool undeferred, cancellation;
+};
+
+static void run_announced(void *data)
+{
+    struct announced *task = *(struct announced **)data;
+    if (task->discardable && fjomp_task_cancelled()) {
+        fjomp_on_task_discarded(task->slot);
+        if (task->event)
+            fj_node_waive_event(task->event);
+    } else {
+        fjomp_on_task_begin(task->slot);
+        FJOMP_BODY();
+        task->fn(task->data);
+        fjomp_on_task_end(task->slot);
+    }
+    free(task);
+}
+
+static void announce(void *to, void *from)
+{
+    const struct announcement *announcement = from;
+    const struct fjomp_task *real = announcement->task;
+    struct announced *task = *(struct announced **)to =
+        fj_allocate(sizeof *task + real->alignment + real->size);
+    *task = (struct announced){NULL, real->fn,
+                               (void *)fj_round_up((uintptr_t)(task + 1), real->alignment),
+                               announcement->event,
+                               announcement->cancellation && !announcement->undeferred &&
+                                   (!real->copy || real->plain_copy)};
+    if (real->event && real->data)
+        *(void **)real->data = task->event;
+    if (real->copy)
+        real->copy(task->data, real->data);
+    else if (real->data)
+        memcpy(task->data, real->data, real->size);
+    struct fjomp_new_task created =
+        real->chunk
+            ? *real->chunk
+            : (struct fjomp_new_task){.construct = real->fn == fj_do_nothing ? NULL : real->fn};
+    struct fjomp_dependence *list = fjomp_depend_list(real->depend, &created.dependence_count);
+    created.dependences = list;
+    created.undeferred = announcement->undeferred;
+    created.final = real->final;
+    created.event = task->event;
+    created.data = task->data;
+    created.size = real->size;
+    fjomp_on_task_created(&task->slot, &created);
+    free(list);
+}
+
+static FJ_COLD void create_announced(struct fjomp_member *member, const struct fjomp_task *task)
+{
+    struct announcement announcement = {NULL, task,
+                                        !task->deferrable || (member->mode & FJOMP_UNDEFERRED),
+                                        member->team->settings->cancellation};
+    struct fjomp_task pointer = *task;
+    pointer.fn = run_announced;
+    pointer.data = &announcement;
+    pointer.copy = announce;
+    pointer.size = pointer.alignment = sizeof(struct announced *);
+    pointer.plain_copy = !task->copy || task->plain_copy;
+    create(member, &pointer);
+}
+
+void fjomp_task_create(struct fjomp_member *member, const struct fjomp_task *task)
+{
+    if (FJ_UNLIKELY(member->mode & FJOMP_GENERAL)) {
+        if (fjomp_task_cancelled())
+            return;
+        if (fjomp_listening())
+            return create_announced(member, task);
+    }
+    create(member, task);
 }

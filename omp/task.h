@@ -29,8 +29,8 @@ struct fjomp_task {
     void **event;     /* where a detach clause wants its handle, or NULL */
     int priority;
     bool deferrable, final;
-    bool observed;   /* the observers know of it already */
-    bool plain_copy; /* `copy` is theirs, and constructs nothing */
+    bool plain_copy;                    /* `copy` constructs nothing */
+    const struct fjomp_new_task *chunk; /* for the listeners, if it is a taskloop's; else NULL */
 };
 
 void fjomp_task_create(struct fjomp_member *member, const struct fjomp_task *task);

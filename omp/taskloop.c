@@ -23,7 +23,6 @@ struct taskloop {
     uint64_t least, larger; /* each task has `least` iterations, and the first `larger` one more */
     char *copies;           /* constructed in advance, or NULL if each chunk copies for itself */
     bool may_be_cancelled;
-    void *observed;
 };
 
 struct chunk {
@@ -100,12 +99,10 @@ static void call_chunk(void *description)
 static void run_chunk(const struct fj_range *range, uint64_t number)
 {
     struct chunk chunk = {(const struct taskloop *)range, number};
-    FJOMP_OBSERVE(chunk_begin(chunk.taskloop->observed));
     if (chunk.taskloop->task.final)
         fjomp_call_as_final(fjomp_member(), call_chunk, &chunk);
     else
         call_chunk(&chunk);
-    FJOMP_OBSERVE(chunk_end(chunk.taskloop->observed));
 }
 
 /* The same for a taskloop with small data and nothing special. */
@@ -162,7 +159,6 @@ static void create_one_task(struct fjomp_member *member, struct taskloop *tasklo
         .alignment = _Alignof(struct taskloop),
         .priority = taskloop->task.priority,
         .deferrable = true,
-        .observed = true,
     };
     fjomp_task_create(member, &task);
     taskloop->copies = NULL;
@@ -174,8 +170,6 @@ static void create_tasks(struct fjomp_member *member, struct taskloop *taskloop,
     taskloop->range.run = is_plain(member, &taskloop->task) ? run_plain_chunk : run_chunk;
     if (taskloop->task.copy)
         construct_copies(taskloop);
-    FJOMP_OBSERVE(pause());
-    FJOMP_OBSERVE(range(&taskloop->observed, taskloop->task.fn, taskloop->tasks, deferrable));
     if (deferrable && has_group) {
         run_as_range(taskloop, false);
     } else if (deferrable) {
@@ -187,7 +181,26 @@ static void create_tasks(struct fjomp_member *member, struct taskloop *taskloop,
             fj_at_once_end(&member->worker, outer);
         }
     }
-    FJOMP_OBSERVE(resume());
+}
+
+/* Listeners hear of every chunk as a task of its own. */
+static FJ_COLD void create_each_task(struct fjomp_member *member, const struct taskloop *taskloop)
+{
+    fjomp_on_work_begin(
+        &(struct fjomp_new_work){.kind = FJOMP_TASKLOOP_WORK, .count = taskloop->loop.count});
+    for (struct chunk chunk = {taskloop, 0}; chunk.number < taskloop->tasks; chunk.number++) {
+        struct fjomp_new_task created = {.construct = taskloop->task.fn};
+        created.first = chunk.number * taskloop->least + FJ_MIN(chunk.number, taskloop->larger);
+        created.iterations = FJ_MIN(taskloop->least + (chunk.number < taskloop->larger),
+                                    taskloop->loop.count - created.first);
+        struct fjomp_task task = taskloop->task;
+        task.plain_copy = !task.copy;
+        task.copy = copy_chunk;
+        task.data = &chunk;
+        task.chunk = &created;
+        fjomp_task_create(member, &task);
+    }
+    fjomp_on_work_end();
 }
 
 static void run(struct fjomp_task task, unsigned flags, uint64_t amount, struct fjomp_loop loop)
@@ -213,7 +226,10 @@ static void run(struct fjomp_task task, unsigned flags, uint64_t amount, struct 
         GOMP_taskgroup_start();
     if (reductions)
         GOMP_taskgroup_reduction_register(reductions);
-    create_tasks(member, &taskloop, has_group);
+    if (fjomp_listening())
+        create_each_task(member, &taskloop);
+    else
+        create_tasks(member, &taskloop, has_group);
     if (has_group)
         GOMP_taskgroup_end();
     free(taskloop.copies);
@@ -223,6 +239,7 @@ void GOMP_taskloop(void (*fn)(void *), void *data, void (*copy)(void *, void *),
                    long alignment, unsigned flags, unsigned long tasks, int priority, long start,
                    long end, long step)
 {
+    FJOMP_ENTRY();
     run((struct fjomp_task){fn, data, copy, size, alignment, .priority = priority}, flags, tasks,
         fjomp_loop_signed(start, end, step));
 }
@@ -231,6 +248,7 @@ void GOMP_taskloop_ull(void (*fn)(void *), void *data, void (*copy)(void *, void
                        long alignment, unsigned flags, unsigned long tasks, int priority,
                        unsigned long long start, unsigned long long end, unsigned long long step)
 {
+    FJOMP_ENTRY();
     run((struct fjomp_task){fn, data, copy, size, alignment, .priority = priority}, flags, tasks,
         fjomp_loop_unsigned(flags & FJOMP_TASK_UP, start, end, step));
 }

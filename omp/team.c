@@ -89,18 +89,18 @@ void fjomp_member_begin(struct fjomp_member *member)
     member->root.reductions = team->region.reductions;
     member->mode = team->region.level == 0 ? FJOMP_UNDEFERRED : 0;
     if (settings->cancellation || settings->max_task_priority > 0 || settings->defer_like_libgomp ||
-        fjomp_observed_by(FJOMP_ANYBODY))
+        fjomp_listening())
         member->mode |= FJOMP_GENERAL;
     member->singles = team->start.singles;
     fjomp_share_rewind(&member->share, team->start.first_share);
     if (FJ_UNLIKELY(settings->has_places || settings->display_affinity))
         take_place(member);
-    FJOMP_OBSERVE(member_begin(member));
+    FJOMP_EVENT(member_begin(team->observed, member->worker.index));
 }
 
 void fjomp_member_end(struct fjomp_member *member)
 {
-    FJOMP_OBSERVE(member_end(member));
+    FJOMP_EVENT(member_end());
     fj_wait_for_descendants(&member->worker);
     fj_root_close(&member->worker, &member->root.frame);
 }
@@ -116,8 +116,8 @@ static bool pass_barrier(struct fjomp_member *member)
 
 bool fjomp_barrier(struct fjomp_member *member)
 {
-    FJOMP_OBSERVE(barrier_begin());
+    FJOMP_EVENT(wait_begin(FJOMP_BARRIER));
     bool passed = pass_barrier(member);
-    FJOMP_OBSERVE(barrier_end());
+    FJOMP_EVENT(wait_end());
     return passed;
 }

@@ -5,9 +5,9 @@
 
 #include "libfj/base/thread.h"
 #include "libfj/sched/barrier.h"
+#include "omp/events.h"
 #include "omp/icvs.h"
 #include "omp/loop.h"
-#include "omp/observe/hooks.h"
 #include "omp/settings/binding.h"
 #include "omp/share.h"
 #include "omp/single.h"
@@ -90,7 +90,7 @@ struct fjomp_team {
 
     /* The primary thread's. */
     FJ_OWN_LINE unsigned size;
-    void *observed; /* the observers' record of the region */
+    void *observed; /* the listeners' slot for the region */
     struct fjomp_primary {
         unsigned reserved; /* its part of extra_busy */
         uint32_t gathers;

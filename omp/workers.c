@@ -60,6 +60,7 @@ static void serve(void *argument)
             break;
         __builtin_prefetch(start->data);
         fjomp_member_begin(member);
+        FJOMP_BODY();
         start->fn(start->data);
         fjomp_member_end(member);
         if (FJ_UNLIKELY(fj_barrier_is_broken(&team->gather)))

@@ -11,6 +11,7 @@
 #define FJ_HIDDEN __attribute__((visibility("hidden")))
 #define FJ_INLINE static inline __attribute__((always_inline))
 #define FJ_NOINLINE __attribute__((noinline))
+#define FJ_COLD __attribute__((cold))
 #define FJ_UNUSED __attribute__((unused))
 #define FJ_LIKELY(x) __builtin_expect(!!(x), 1)
 #define FJ_UNLIKELY(x) __builtin_expect(!!(x), 0)

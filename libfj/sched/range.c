@@ -4,7 +4,6 @@
 #include "libfj/sched/range.h"
 
 #include "libfj/base/thread.h"
-#include "libfj/base/watch.h"
 #include "libfj/sched/surplus.h"
 #include "libfj/sched/wait.h"
 
@@ -18,7 +17,6 @@ static void run_piece(struct fj_worker *worker, struct piece piece);
 static void run_queued_piece(void *data)
 {
     struct piece *piece = data;
-    fj_watch(FJ_STARTS_PIECE);
     run_piece(fj_self->worker[piece->range->face], *piece);
 }
 

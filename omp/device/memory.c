@@ -87,8 +87,8 @@ int omp_target_associate_ptr(FJ_UNUSED const void *pointer, FJ_UNUSED const void
 static void copy_nest(const struct copy *copy, unsigned depth, char *to, const char *from)
 {
     if (depth == 0) {
-        FJOMP_OBSERVE(read(from, copy->size));
-        FJOMP_OBSERVE(write(to, copy->size));
+        FJOMP_EVENT(read(from, copy->size));
+        FJOMP_EVENT(write(to, copy->size));
         memmove(to, from, copy->size);
         return;
     }
@@ -107,7 +107,7 @@ static void run_copy(void *data)
 static void run_fill(void *data)
 {
     const struct fill *fill = data;
-    FJOMP_OBSERVE(write(fill->to, fill->size));
+    FJOMP_EVENT(write(fill->to, fill->size));
     if (fill->size)
         memset(fill->to, fill->value, fill->size);
 }

@@ -183,7 +183,7 @@ FJ_INLINE void release(void *memory)
 {
     if (!memory)
         return;
-    FJOMP_OBSERVE(write(memory, header_of(memory)->size & ~EXTENDED));
+    FJOMP_EVENT(write(memory, header_of(memory)->size & ~EXTENDED));
     if (FJ_UNLIKELY(header_of(memory)->size & EXTENDED))
         release_extended(header_of(memory));
     else

@@ -1,7 +1,6 @@
 #include "omp/observe/accesses.h"
 
 #include "libfj/base/fail.h"
-#include "omp/depend.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -123,13 +122,15 @@ static void declare(void *visitor, const void *address, enum fj_access_kind kind
     add_tie(declaration->ties, entry->newest, true);
 }
 
-void fjomp_ties_declare(struct fjomp_ties *ties, struct fjomp_record *parent, void **depend)
+void fjomp_ties_declare(struct fjomp_ties *ties, struct fjomp_record *parent,
+                        const struct fjomp_dependence *list, size_t count)
 {
     if (!fjomp_observed_by(FJOMP_TRACE | FJOMP_PROFILE | FJOMP_SANITIZER))
         return;
     if (!parent->accesses)
         parent->accesses = fj_allocate_zeroed(1, sizeof *parent->accesses);
-    fjomp_depend_each(depend, declare, &(struct declaration){parent->accesses, ties});
+    for (size_t i = 0; i < count; i++)
+        declare(&(struct declaration){parent->accesses, ties}, list[i].address, list[i].kind);
 }
 
 void fjomp_ties_join(struct fjomp_ties *before, struct fjomp_ties *after)

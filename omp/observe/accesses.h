@@ -4,14 +4,9 @@
 
 #include "omp/observe/record.h"
 
-/* The junctions that one task awaits before it starts, and those that it signals at its end. */
-struct fjomp_ties {
-    struct fjomp_tie *tie;
-    size_t count;
-};
-
 /* For a new child of PARENT, which is the running task, with these depend clauses. */
-void fjomp_ties_declare(struct fjomp_ties *ties, struct fjomp_record *parent, void **depend);
+void fjomp_ties_declare(struct fjomp_ties *ties, struct fjomp_record *parent,
+                        const struct fjomp_dependence *list, size_t count);
 
 /* Makes the holder of AFTER follow the holder of BEFORE. */
 void fjomp_ties_join(struct fjomp_ties *before, struct fjomp_ties *after);

@@ -4,7 +4,6 @@
 #include "omp/observe/loops.h"
 
 #include "libfj/base/fail.h"
-#include "omp/team.h"
 
 #include <stdlib.h>
 
@@ -22,8 +21,8 @@ struct fjomp_sequence {
     uint64_t counts[];
 };
 
-static struct fjomp_sequence *new_sequence(const struct fjomp_member *member,
-                                           const struct fjomp_loop_extras *extras)
+static struct fjomp_sequence *new_sequence(const struct fjomp_record *record,
+                                           const struct fjomp_new_work *extras)
 {
     uint64_t junctions = 1;
     struct fjomp_sequence *sequence =
@@ -33,8 +32,8 @@ static struct fjomp_sequence *new_sequence(const struct fjomp_member *member,
         junctions *= FJ_MAX(FJ_MIN(extras->counts[i], MOST_JUNCTIONS), 1);
         junctions = FJ_MIN(junctions, MOST_JUNCTIONS);
     }
-    sequence->number = member->share.number;
-    sequence->members_left = fjomp_team_size(member->team);
+    sequence->number = record->ordered_loops;
+    sequence->members_left = record->region->size;
     sequence->depth = extras->depth;
     sequence->junctions = junctions;
     sequence->junction = fj_allocate_zeroed(junctions, sizeof *sequence->junction);
@@ -86,32 +85,27 @@ void fjomp_loop_record_leave(struct fjomp_record *record)
     fj_lock_release(&region->lock);
 }
 
-void fjomp_observe_loop(struct fjomp_member *member, const struct fjomp_loop *loop,
-                        const struct fjomp_loop_extras *extras)
+void fjomp_on_work_begin(const struct fjomp_new_work *extras)
 {
+    if (extras->kind > FJOMP_SECTIONS_WORK)
+        return;
     struct fjomp_record *record = fjomp_running_now();
     struct fjomp_region_record *region = record->region;
-    if (loop == &member->team->combined.loop)
-        record->fn = member->team->combined.fn;
     fjomp_loop_record_leave(record);
-    record->loop.grain = FJ_MAX(member->loop.loop.chunk, 1);
-    /* A batch would hide how its chunks differ. */
-    if (fjomp_observed_by(FJOMP_PROFILE)) {
-        member->loop.batching.site = NULL;
-        member->loop.batching.size = 1;
-    }
-    if ((loop->ordered || extras->depth) && fjomp_observed_by(FJOMP_PROFILE | FJOMP_SANITIZER)) {
+    record->loop.grain = FJ_MAX(extras->chunk, 1);
+    if ((extras->ordered || extras->depth) && fjomp_observed_by(FJOMP_PROFILE | FJOMP_SANITIZER)) {
         fj_lock_take(&region->lock);
-        struct fjomp_sequence **slot = find(region, member->share.number);
+        struct fjomp_sequence **slot = find(region, ++record->ordered_loops);
         if (!*slot)
-            *slot = new_sequence(member, extras);
+            *slot = new_sequence(record, extras);
         record->loop.sequence = *slot;
         fj_lock_release(&region->lock);
     }
 }
 
-void fjomp_observe_iterations(struct fjomp_member *member, bool more)
+void fjomp_on_chunk(FJ_UNUSED uint64_t first, uint64_t count)
 {
+    bool more = count;
     if (!fjomp_observed_by(FJOMP_PROFILE))
         return;
     struct fjomp_record *record = fjomp_running_now();
@@ -124,7 +118,7 @@ void fjomp_observe_iterations(struct fjomp_member *member, bool more)
         return;
     record->span = loop->base;
     if (!loop->sequence && loop->grain)
-        loop->overlap = (member->loop.to - member->loop.from - 1) / loop->grain;
+        loop->overlap = (count - 1) / loop->grain;
 }
 
 /* The running task's, or NULL. A task that was created in a loop is not in it. */
@@ -157,7 +151,7 @@ void fjomp_observe_ordered_end(void)
         post(sequence, 0);
 }
 
-void fjomp_observe_source(const uint64_t *iteration)
+void fjomp_on_doacross_source(const uint64_t *iteration)
 {
     struct fjomp_sequence *sequence = current_sequence();
     if (!sequence)
@@ -168,7 +162,7 @@ void fjomp_observe_source(const uint64_t *iteration)
     post(sequence, position);
 }
 
-void fjomp_observe_sink(const uint64_t *iteration)
+void fjomp_on_doacross_sink(const uint64_t *iteration)
 {
     struct fjomp_sequence *sequence = current_sequence();
     if (!sequence)

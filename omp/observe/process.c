@@ -15,7 +15,8 @@
 
 enum { REPORTS = FJOMP_STATS | FJOMP_TRACE | FJOMP_PROFILE };
 
-_Atomic unsigned char fjomp_observers;
+_Atomic unsigned char fjomp_observers, fj_watch_state;
+bool fjomp_profiling;
 
 static _Atomic bool active;
 static bool forked;
@@ -34,7 +35,7 @@ static void restart_in_child(void)
     fjomp_detached_restart();
 }
 
-void fjomp_observe_process(void)
+void fjomp_listeners_start(void)
 {
     const struct fjomp_settings *settings = fjomp_settings();
     unsigned char reports = (settings->stats ? FJOMP_STATS : 0) |
@@ -49,6 +50,8 @@ void fjomp_observe_process(void)
     if (settings->trace_path)
         fjomp_trace_file_choose(settings->trace_path);
     fjomp_trace_restart();
+    fjomp_profiling = settings->profile;
+    fj_store(&fj_watch_state, FJ_WATCHED, relaxed);
     atomic_fetch_or_explicit(&fjomp_observers, reports, memory_order_release);
 }
 

@@ -22,8 +22,8 @@ struct fjomp_region_record {
     struct fjomp_junction phases[2];   /* barriers use them in turn */
     struct fjomp_record *encountering; /* NULL for a thread's initial task */
     void (*fn)(void *);
-    void (*construct_fn)(void *); /* differs for a combined loop; known at the end */
     uint64_t began;
+    unsigned size;
     unsigned depth;       /* how many parallel regions it is in, counting itself */
     bool is_parallel;     /* and not an initial task, as of a target region */
     bool serial;          /* it would have one thread on any machine */
@@ -35,6 +35,12 @@ struct fjomp_region_record {
 struct fjomp_group_record {
     struct fjomp_junction end;
     struct fjomp_group_record *outer;
+};
+
+/* The junctions that one task awaits before it starts, and those that it signals at its end. */
+struct fjomp_ties {
+    struct fjomp_tie *tie;
+    size_t count;
 };
 
 /* See loops.c. */
@@ -60,8 +66,10 @@ struct fjomp_record {
     uint64_t began, wait_began;
     unsigned pauses;
     bool is_explicit;
-    const struct fjomp_record *newborn; /* the child that it is creating */
-    struct fjomp_accesses *accesses;    /* those that its children declared */
+    enum fjomp_wait wait;
+    struct fjomp_ties ties; /* to what it waits for */
+    uint64_t ordered_loops;
+    struct fjomp_accesses *accesses; /* those that its children declared */
     struct fjomp_loop_record loop;
 };
 

@@ -5,18 +5,8 @@
 #include "omp/observe/loops.h"
 #include "omp/observe/process.h"
 #include "omp/observe/record.h"
-#include "omp/team.h"
 
 #include <stdlib.h>
-
-/* A team of one counts as parallel only if a larger OMP_NUM_THREADS would have made it so. */
-static bool is_serial(const struct fjomp_team *team)
-{
-    if (team->region.level == 0)
-        return true;
-    const struct fjomp_icvs *icvs = fjomp_member_icvs(team->region.outer);
-    return team->size == 1 && (icvs->threads > 1 || team->region.level > icvs->max_active_levels);
-}
 
 /* What a thread did before its first OpenMP call is serial work too. */
 static uint64_t begin_thread(struct fjomp_track *track)
@@ -26,15 +16,23 @@ static uint64_t begin_thread(struct fjomp_track *track)
     return fjomp_track_read(track, FJOMP_SPAN) + run;
 }
 
-void fjomp_observe_region_begin(struct fjomp_team *team, void (*fn)(void *))
+void fjomp_on_next_construct(const void *construct)
+{
+    fjomp_track()->next_construct = construct;
+}
+
+void fjomp_on_region_begin(void **slot, const struct fjomp_new_region *begun)
 {
     struct fjomp_track *track = fjomp_track_attach();
     struct fjomp_record *encountering = track->running;
-    struct fjomp_region_record *region = team->observed = fj_allocate_lines(sizeof *region);
-    *region = (struct fjomp_region_record){.encountering = encountering,
-                                           .fn = fn,
-                                           .is_parallel = team->region.level > 0,
-                                           .serial = is_serial(team)};
+    struct fjomp_region_record *region = *slot = fj_allocate_lines(sizeof *region);
+    *region =
+        (struct fjomp_region_record){.encountering = encountering,
+                                     .fn = (void *)(track->next_construct ?: begun->construct),
+                                     .size = begun->size,
+                                     .is_parallel = begun->kind == FJOMP_PARALLEL_REGION,
+                                     .serial = begun->is_serial};
+    track->next_construct = NULL;
     if (!encountering) {
         fjomp_signal(&region->start, begin_thread(track));
         return;
@@ -47,7 +45,7 @@ void fjomp_observe_region_begin(struct fjomp_team *team, void (*fn)(void *))
         return;
     fjomp_process_is_active();
     fjomp_count(track, FJOMP_REGIONS, 1);
-    fjomp_raise(&track->counter[FJOMP_LARGEST_TEAM], team->size);
+    fjomp_raise(&track->counter[FJOMP_LARGEST_TEAM], begun->size);
     if (region->depth++)
         fjomp_count(track, FJOMP_NESTED_REGIONS, 1);
     else
@@ -60,10 +58,10 @@ static void free_region(struct fjomp_region_record *region)
     free(region);
 }
 
-void fjomp_observe_region_end(struct fjomp_team *team)
+void fjomp_on_region_end(void *slot)
 {
     struct fjomp_track *track = fjomp_track();
-    struct fjomp_region_record *region = team->observed;
+    struct fjomp_region_record *region = slot;
     struct fjomp_record *encountering = region->encountering;
     uint64_t before = encountering->span;
     fjomp_await(&region->phases[0], encountering);
@@ -75,45 +73,37 @@ void fjomp_observe_region_end(struct fjomp_team *team)
     }
     if (region->is_parallel && fjomp_observed_by(FJOMP_TRACE))
         fjomp_trace_slice(track, FJOMP_REGION_SLICE,
-                          fjomp_tally_of(&track->tallies, region->construct_fn, true)->construct,
+                          fjomp_tally_of(&track->tallies, region->fn, true)->construct,
                           region->began);
     free_region(region);
 }
 
-void fjomp_observe_member_begin(struct fjomp_member *member)
+void fjomp_on_member_begin(void *slot, FJ_UNUSED unsigned index)
 {
     fjomp_track_attach();
-    struct fjomp_region_record *region = member->team->observed;
+    struct fjomp_region_record *region = slot;
     struct fjomp_record *record = fj_allocate(sizeof *record);
-    *record = (struct fjomp_record){region->fn, region, .phase = region->phases, .references = 1};
+    *record = (struct fjomp_record){region->fn, region, .phase = region->phases, .references = 1,
+                                    .wait = FJOMP_NO_WAIT};
     fjomp_await(&region->start, record);
     fjomp_record_begin(record);
 }
 
-void fjomp_observe_member_end(struct fjomp_member *member)
+void fjomp_on_member_end(void)
 {
     struct fjomp_record *record = fjomp_record_end();
     struct fjomp_region_record *region = record->region;
     fjomp_loop_record_leave(record);
     fjomp_signal(record->phase, record->span);
     if (region->is_parallel)
-        fjomp_record_report(record, member->worker.index == 0);
-    if (member->worker.index == 0)
-        region->construct_fn = record->fn;
+        fjomp_record_report(record, record->outer == region->encountering);
     fjomp_record_release(record);
     if (!region->encountering)
         free_region(region);
 }
 
-void fjomp_observe_barrier_begin(void)
-{
-    struct fjomp_record *record = fjomp_wait_begin();
-    fjomp_loop_record_leave(record);
-    fjomp_signal(record->phase, record->span);
-}
-
 /* Nobody can signal this junction for a later barrier until the caller has reached the next. */
-void fjomp_observe_barrier_end(void)
+static void end_barrier(void)
 {
     struct fjomp_record *record = fjomp_running();
     struct fjomp_junction *phases = record->region->phases;
@@ -123,7 +113,7 @@ void fjomp_observe_barrier_end(void)
     fjomp_wait_end(FJOMP_BARRIER_SLICE);
 }
 
-void fjomp_observe_group_begin(void)
+void fjomp_on_group_begin(void)
 {
     struct fjomp_record *record = fjomp_running();
     struct fjomp_group_record *group = fj_allocate(sizeof *group);
@@ -131,12 +121,7 @@ void fjomp_observe_group_begin(void)
     record->group = group;
 }
 
-void fjomp_observe_group_wait(void)
-{
-    fjomp_wait_begin();
-}
-
-void fjomp_observe_group_end(void)
+static void end_group(void)
 {
     struct fjomp_record *record = fjomp_running();
     struct fjomp_group_record *group = record->group;
@@ -144,4 +129,46 @@ void fjomp_observe_group_end(void)
     record->group = group->outer;
     free(group);
     fjomp_wait_end(FJOMP_TASKGROUP_SLICE);
+}
+
+void fjomp_on_wait_begin(enum fjomp_wait kind)
+{
+    if (!fjomp_track() || !fjomp_running())
+        return;
+    struct fjomp_record *record = fjomp_wait_begin();
+    record->wait = kind;
+    if (kind < FJOMP_REGION_BARRIER) {
+        fjomp_loop_record_leave(record);
+        fjomp_signal(record->phase, record->span);
+    }
+}
+
+/* It signals nothing, since later siblings follow their parent anyway. */
+void fjomp_on_depend_wait(const struct fjomp_dependence *dependences, size_t count)
+{
+    fjomp_on_wait_begin(FJOMP_DEPEND_WAIT);
+    fjomp_ties_declare(&fjomp_running()->ties, fjomp_running(), dependences, count);
+}
+
+void fjomp_on_wait_end(void)
+{
+    struct fjomp_record *record = fjomp_track() ? fjomp_running() : NULL;
+    if (!record)
+        return;
+    enum fjomp_wait kind = record->wait;
+    record->wait = FJOMP_NO_WAIT;
+    if (kind < FJOMP_REGION_BARRIER)
+        return end_barrier();
+    if (kind == FJOMP_TASKGROUP)
+        return end_group();
+    if (kind > FJOMP_DEPEND_WAIT)
+        return fjomp_observe_resume();
+    if (kind == FJOMP_TASKWAIT) {
+        fjomp_await(&record->children, record);
+        fjomp_accesses_forget(record);
+    }
+    fjomp_ties_await(&record->ties, record, false);
+    fjomp_ties_release(&record->ties);
+    record->ties = (struct fjomp_ties){0};
+    fjomp_wait_end(FJOMP_TASKWAIT_SLICE);
 }

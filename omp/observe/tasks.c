@@ -1,15 +1,9 @@
-/* The runtime gets a stand-in for each task, whose only data is a pointer to the task's record.
- * The real data lies in the record, so the sanitizer never sees the runtime reuse its memory. */
 #include "omp/observe/tasks.h"
 
 #include "libfj/base/fail.h"
 #include "libfj/base/sanitizer.h"
-#include "libfj/sched/wait.h"
-#include "omp/cancel.h"
-#include "omp/depend.h"
 #include "omp/observe/accesses.h"
 #include "omp/observe/process.h"
-#include "omp/task.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -23,9 +17,7 @@ struct task {
     struct fjomp_ties ties;
     _Atomic uint64_t unfinished; /* its body and its event, or a range's chunks */
     struct fj_node *event;
-    void *data;
-    bool discardable;
-    bool in_turn;        /* a range whose chunks are undeferred */
+    bool undeferred;
     _Atomic bool marked; /* the trace shows its creation */
 };
 
@@ -60,14 +52,13 @@ void fjomp_detached_restart(void)
 
 /* A child of PARENT in the same region, taskgroup and phase as KIN, with room for its data. */
 static struct task *new_task(struct fjomp_record *parent, const struct fjomp_record *kin,
-                             void (*fn)(void *), size_t size, size_t alignment)
+                             void (*fn)(void *))
 {
-    struct task *task = fj_allocate(sizeof *task + alignment + size);
-    *task = (struct task){
-        {fn, kin->region, kin->group, kin->phase, .references = 1, .is_explicit = true},
-        parent,
-        .unfinished = 1};
-    task->data = (void *)fj_round_up((uintptr_t)(task + 1), alignment);
+    struct task *task = fj_allocate(sizeof *task);
+    *task = (struct task){{fn, kin->region, kin->group, kin->phase, .references = 1,
+                           .is_explicit = true, .wait = FJOMP_NO_WAIT},
+                          parent,
+                          .unfinished = 1};
     fj_add(&parent->references, 1, relaxed);
     return task;
 }
@@ -75,8 +66,7 @@ static struct task *new_task(struct fjomp_record *parent, const struct fjomp_rec
 static void launch(struct task *task)
 {
     const struct fjomp_track *track = fjomp_track();
-    if (fjomp_observed_by(FJOMP_TRACE))
-        fjomp_running_now();
+    fjomp_running_now();
     task->created = (struct fjomp_moment){track->now, track->number};
     fjomp_signal(&task->start, task->parent->span);
 }
@@ -104,7 +94,7 @@ static void finish_part(struct task *task, uint64_t span)
 /* The empty task behind `taskwait nowait` or `target update nowait` is not the program's. */
 static bool is_real(const struct task *task)
 {
-    return task->record.fn != fj_do_nothing;
+    return task->record.fn != NULL;
 }
 
 /* Without the mark, Perfetto ties the tail to the last slice that began, even if that has ended. */
@@ -144,100 +134,49 @@ static uint64_t end(void)
     return span;
 }
 
-static void run(void *data)
+void fjomp_on_task_created(void **slot, const struct fjomp_new_task *created)
 {
-    struct task *task = *(struct task **)data;
-    bool at_once = fjomp_running() == task->parent && task->parent->newborn == &task->record;
-    begin(task, task, at_once);
-    if (at_once || !task->discardable || !fjomp_task_cancelled()) {
-        task->record.fn(task->data);
-    } else if (task->event) {
-        fjomp_observe_fulfil(task->event);
-        fj_node_waive_event(task->event);
-    }
-    end();
-}
-
-struct creation {
-    void *event; /* the runtime puts it first in a task's data */
-    const struct fjomp_task *real;
-    bool undeferred, cancellation;
-    struct fjomp_ties ties; /* the creator's, to an undeferred task */
-};
-
-/* Copy constructors are the creator's own code. */
-static void copy_data(struct task *task, const struct fjomp_task *real)
-{
-    struct fjomp_record *parent = task->parent;
-    if (real->copy) {
-        unsigned pauses = fjomp_running_now()->pauses;
-        parent->pauses = 0;
-        real->copy(task->data, real->data);
-        fjomp_running_now()->pauses = pauses;
-    } else if (real->data) {
-        memcpy(task->data, real->data, real->size);
-    }
-}
-
-/* The stand-in's copy function, which the runtime calls once the task is sure to exist. */
-static void create(void *to, void *from)
-{
-    struct creation *creation = from;
-    const struct fjomp_task *real = creation->real;
     struct fjomp_record *parent = fjomp_running();
-    struct task *task = new_task(parent, parent, real->fn, real->size, real->alignment);
-    task->discardable = creation->cancellation && !real->copy;
-    if (real->event) {
-        task->event = creation->event;
+    struct task *task = *slot = new_task(parent, parent, (void *)created->construct);
+    fjomp_process_is_active();
+    task->undeferred = created->undeferred;
+    if (created->event) {
+        task->event = (void *)created->event;
         task->unfinished = 2;
-        if (real->data)
-            *(void **)real->data = creation->event;
         add_detached(task);
     }
-    copy_data(task, real);
-    if (real->depend)
-        fjomp_ties_declare(&task->ties, parent, real->depend);
-    if (creation->undeferred)
-        fjomp_ties_join(&task->ties, &creation->ties);
+    if (created->dependence_count)
+        fjomp_ties_declare(&task->ties, parent, created->dependences, created->dependence_count);
     fjomp_count(fjomp_track(), FJOMP_CREATED, is_real(task));
     launch(task);
-    parent->newborn = &task->record;
-    *(struct task **)to = task;
 }
 
-/* Without a frame, the running task would pass a taskwait unobserved. */
-static void become_parent(void)
+void fjomp_on_task_begin(void *slot)
 {
-    fjomp_process_is_active();
-    fj_own_frame(&fjomp_member()->worker);
+    struct task *task = slot;
+    begin(task, task, fjomp_running() == task->parent && task->parent->wait == FJOMP_NO_WAIT);
 }
 
-void fjomp_observe_task(struct fjomp_member *member, const struct fjomp_task *task)
+void fjomp_on_task_end(void *slot)
 {
-    struct creation creation = {
-        .real = task,
-        .undeferred = !task->deferrable || (member->mode & FJOMP_UNDEFERRED),
-        .cancellation = member->team->settings->cancellation,
-    };
-    struct fjomp_task stand_in = *task;
-    stand_in.fn = run;
-    stand_in.data = &creation;
-    stand_in.copy = create;
-    stand_in.size = stand_in.alignment = sizeof(struct task *);
-    stand_in.observed = true;
-    stand_in.plain_copy = !task->copy;
-    fjomp_observe_pause();
-    become_parent();
-    fjomp_task_create(member, &stand_in);
-    struct fjomp_record *parent = fjomp_running();
-    parent->newborn = NULL;
-    fjomp_ties_await(&creation.ties, parent, false);
-    fjomp_ties_release(&creation.ties);
-    fjomp_observe_resume();
+    struct task *task = slot;
+    struct fjomp_record *creator = task->undeferred ? task->parent : NULL;
+    uint64_t span = end();
+    if (creator)
+        creator->span = FJ_MAX(creator->span, span);
+}
+
+void fjomp_on_task_discarded(void *slot)
+{
+    struct task *task = slot;
+    fjomp_on_task_begin(task);
+    if (task->event)
+        fjomp_on_event_fulfilled(task->event);
+    fjomp_on_task_end(task);
 }
 
 /* It keeps the lock to the end, so that a task which waives its event cannot end meanwhile. */
-void fjomp_observe_fulfil(const void *event)
+void fjomp_on_event_fulfilled(const void *event)
 {
     const struct fjomp_record *running = fjomp_track() ? fjomp_running_now() : NULL;
     fj_lock_take(&detached.lock);
@@ -251,57 +190,4 @@ void fjomp_observe_fulfil(const void *event)
     }
     fj_sanitizer_look_back();
     fj_lock_release(&detached.lock);
-}
-
-void fjomp_observe_taskwait(struct fjomp_member *member)
-{
-    struct fjomp_record *record = fjomp_wait_begin();
-    fj_wait_for_children(&member->worker);
-    fjomp_await(&record->children, record);
-    fjomp_accesses_forget(record);
-    fjomp_wait_end(FJOMP_TASKWAIT_SLICE);
-}
-
-/* It signals nothing, since later siblings follow their parent anyway. */
-void fjomp_observe_taskwait_depend(struct fjomp_member *member, void **depend)
-{
-    struct fjomp_record *record = fjomp_wait_begin();
-    struct fjomp_ties ties = {0};
-    fjomp_depend_wait(&member->worker, depend);
-    fjomp_ties_declare(&ties, record, depend);
-    fjomp_ties_await(&ties, record, false);
-    fjomp_ties_release(&ties);
-    fjomp_wait_end(FJOMP_TASKWAIT_SLICE);
-}
-
-void fjomp_observe_range(void **range, void (*fn)(void *), uint64_t chunks, bool deferrable)
-{
-    struct fjomp_record *parent = fjomp_running();
-    struct task *task = *range = new_task(parent, parent, fn, 0, 1);
-    become_parent();
-    task->unfinished = chunks;
-    task->in_turn = !deferrable;
-    fjomp_count(fjomp_track(), FJOMP_CREATED, chunks);
-    launch(task);
-}
-
-/* Of each piece that was queued, the first chunk counts as deferred. */
-void fjomp_observe_chunk_begin(void *range)
-{
-    struct fjomp_track *track = fjomp_track();
-    struct task *origin = range;
-    begin(new_task(origin->parent, &origin->record, origin->record.fn, 0, 1), origin,
-          !track->has_queued_piece);
-    track->has_queued_piece = false;
-}
-
-void fjomp_observe_chunk_end(void *range)
-{
-    struct task *origin = range;
-    uint64_t span = end();
-    if (origin->in_turn) {
-        fjomp_signal(&origin->start, span);
-        origin->parent->span = span;
-    }
-    release(origin);
 }

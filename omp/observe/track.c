@@ -77,9 +77,11 @@ static void vacate(struct fjomp_track *track)
     fj_lock_release(&tracks.lock);
 }
 
-static void notice(struct fj_watcher *watcher, enum fj_event event)
+void fj_watch_notice(enum fj_event event, FJ_UNUSED const void *function)
 {
-    struct fjomp_track *track = (struct fjomp_track *)watcher;
+    struct fjomp_track *track = fjomp_track();
+    if (!track)
+        return;
     switch (event) {
     case FJ_GOES_IDLE:
         return enter(track, IDLE);
@@ -89,8 +91,7 @@ static void notice(struct fj_watcher *watcher, enum fj_event event)
         return fjomp_count(track, FJOMP_SLEEPS, 1);
     case FJ_STEALS:
         return fjomp_count(track, FJOMP_STEALS, 1);
-    case FJ_STARTS_PIECE:
-        track->has_queued_piece = true;
+    default:
         return;
     case FJ_EXITS:
         return vacate(track);
@@ -99,7 +100,6 @@ static void notice(struct fj_watcher *watcher, enum fj_event event)
 
 static void append(struct fjomp_track *track)
 {
-    track->watcher.notice = notice;
     track->number = tracks.last ? tracks.last->number + 1 : 0;
     fj_store(tracks.last ? &tracks.last->next : &tracks.first, track, release);
     tracks.last = track;
@@ -117,7 +117,7 @@ struct fjomp_track *fjomp_track_attach(void)
     else
         append(track = fj_allocate_lines(sizeof *track));
     fj_lock_release(&tracks.lock);
-    fj_self->watcher = &track->watcher;
+    fj_self->watcher = (struct fj_watcher *)track;
     track->preempted = track->preempted_at = 0;
     enter(track, BUSY);
     return track;

@@ -31,7 +31,6 @@ enum fjomp_counter {
 };
 
 struct fjomp_track {
-    struct fj_watcher watcher;
     _Atomic(struct fjomp_track *) next;
     struct fjomp_track *next_free;
     unsigned number;
@@ -42,7 +41,7 @@ struct fjomp_track {
     struct fjomp_events events;
 
     struct fjomp_record *running;
-    bool has_queued_piece;
+    const void *next_construct;
     uint64_t now;                     /* at its last look at the clock */
     uint64_t unclaimed;               /* busy time up to then that no lap has returned */
     uint64_t preempted, preempted_at; /* the system's figure, and when it was read */

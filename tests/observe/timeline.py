@@ -55,7 +55,7 @@ def holds_every_task_on_a_track_a_worker():
 @case
 def shows_waits():
     waits = [event["name"] for event in of(trace("theft"), "wait")]
-    same((waits.count("barrier"), waits.count("taskwait")), (2, 1))
+    same((waits.count("barrier"), waits.count("taskwait")), (2, 2))
 
 
 @case

@@ -5,6 +5,12 @@
 #include "libfj/sched/victim.h"
 #include "tests/harness/helpers.h"
 
+_Atomic unsigned char fj_watch_state;
+
+void fj_watch_notice(FJ_UNUSED enum fj_event event, FJ_UNUSED const void *function)
+{
+}
+
 enum { MOST_WORKERS = 256, CHOICES = 400000 };
 
 static struct fj_worker workers[MOST_WORKERS];

@@ -13,4 +13,8 @@
 
 /* Pools. */
 
+/* A spare thread that is parked for this long exits. Starting it again takes under 0.01% of that.
+ */
+#define FJ_SPARE_THREAD_IDLE_NS 1000000000
+
 #endif

@@ -1,7 +1,8 @@
 #include "libfj/native/call.h"
 
+#include "libfj/native/blocking.h"
 #include "libfj/native/fork.h"
-#include "libfj/native/threads.h"
+#include "libfj/native/misuse.h"
 #include "libfj/sched/steal.h"
 
 enum { MOST_PASSED = 256 };
@@ -159,6 +160,10 @@ void fj_group_begin(enum fj_group_policy policy)
     fj_group_enter(slot, group, policy);
     group->is_users = true;
     slot->guard.begun++;
+    if (FJ_UNLIKELY(policy != FJ_RUN_ALL && policy != FJ_CANCEL_ON_ERROR)) {
+        fj_warn_of_misuse(FJ_UNKNOWN_POLICY);
+        fj_fail(EINVAL);
+    }
 }
 
 int fj_group_end(void)

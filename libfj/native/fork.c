@@ -1,12 +1,12 @@
 /* The slow paths of fj_fork and fj_join, and fj_spawn.
  *
  * The guard is a stack limit that others can trip, as in Go. While the stack is above it, fj.h runs
- * forks as plain calls. It is reset when the slot has enough tasks queued for thieves, and its own
- * tasks have proved fine-grained; until then, hiding the caller's later forks behind a coarse one
- * could idle the whole pool. The owner trips it whenever it starts or ends a task or a group,
- * blocks or fails. A thief trips it after its theft, and a canceller after setting its flag. They
- * swap the guard's word (seq_cst), as does the owner to reset it, and the owner then looks again.
- * So it sees their change, or they trip the guard.
+ * forks as plain calls. It is reset when the slot has a few tasks queued for thieves, and has run
+ * 16 of its own since its queue was last empty; until then, hiding the caller's later forks behind
+ * a coarse one could idle the whole pool. The owner trips it whenever it starts or ends a task or a
+ * group, blocks or fails. A thief trips it after its theft, and a canceller after setting its flag.
+ * They swap the guard's word (seq_cst), as does the owner to reset it, and the owner then looks
+ * again. So it sees their change, or they trip the guard.
  *
  * A pending fork's state leaves QUEUED by one swap (acq_rel) from its runner and perhaps one from a
  * forker that gives it up. The second of the two frees it. Otherwise its joiner does, whose load of
@@ -14,24 +14,27 @@
 #include "libfj/native/fork.h"
 
 #include "libfj/base/fail.h"
+#include "libfj/native/blocking.h"
 #include "libfj/native/call.h"
+#include "libfj/native/misuse.h"
 #include "libfj/native/threads.h"
 #include "libfj/sched/surplus.h"
 #include "libfj/sync/backoff.h"
 
 #include <stdlib.h>
 
-enum { SAMPLE_TASKS = 16, FINE_TASK_NS = 2000 /* between the ends of two tasks */ };
+enum { UNSTOLEN_TASKS = 16 };
 
 enum state { QUEUED, DONE, ABANDONED };
 
-struct fj_abi_pending {
+struct fj_fork {
     _Atomic enum state state;
     int error;
     struct fj_slot *slot;
     const struct fj_call *forker; /* that of its task, or NULL if it was never queued */
     struct fj_group *group;
-    struct fj_abi_pending *next, **link; /* among its call's unjoined forks */
+    struct fj_fork *next, **link; /* among its call's unjoined forks */
+    uint64_t handle;
     size_t value_size;
     _Atomic bool has_started;
     bool is_reported; /* to its group, which is gone */
@@ -43,7 +46,7 @@ struct typed {
     const struct fj_abi_kind *kind;
     struct fj_slot *slot; /* that made it */
     struct fj_group *group;
-    struct fj_abi_pending *pending; /* or NULL if it was spawned */
+    struct fj_fork *pending; /* or NULL if it was spawned */
     _Alignas(FJ_ABI_ALIGNMENT) char arguments[];
 };
 
@@ -51,19 +54,14 @@ _Static_assert((int)FJ_ABI_ALIGNMENT <= (int)FJ_TASK_ALIGNMENT, "tasks hold alig
 
 static void note_own_task_ended(struct fj_slot *slot)
 {
-    if (slot->grain.is_fine || slot->grain.count++ % SAMPLE_TASKS != 0)
-        return;
-    uint64_t now = fj_os_now();
-    slot->grain.is_fine =
-        slot->grain.count > 1 && now - slot->grain.began < (uint64_t)SAMPLE_TASKS * FINE_TASK_NS;
-    slot->grain.began = now;
+    slot->unstolen += slot->unstolen < UNSTOLEN_TASKS;
 }
 
 static bool has_surplus(const struct fj_slot *slot)
 {
     const struct fj_worker *worker = &slot->worker;
     int64_t queued = fj_deque_size(&worker->deque);
-    return queued > worker->mark || (slot->grain.is_fine && queued >= worker->enough);
+    return queued > worker->mark || (slot->unstolen == UNSTOLEN_TASKS && queued >= worker->enough);
 }
 
 static bool is_surplus(const struct fj_slot *slot)
@@ -79,7 +77,7 @@ static void reset_guard(struct fj_slot *slot)
         fj_trip_own_guard(slot);
 }
 
-static void pending_link(struct fj_abi_pending *pending, struct fj_call *call)
+static void pending_link(struct fj_fork *pending, struct fj_call *call)
 {
     pending->next = call->unjoined;
     pending->link = &call->unjoined;
@@ -88,29 +86,35 @@ static void pending_link(struct fj_abi_pending *pending, struct fj_call *call)
     call->unjoined = pending;
 }
 
-static struct fj_abi_pending *pending_new(struct fj_slot *slot, enum state state, int error,
-                                          size_t value_size)
+static struct fj_fork *pending_new(struct fj_slot *slot, enum state state, int error,
+                                   size_t value_size)
 {
     struct fj_call *call = slot->call;
-    struct fj_abi_pending *pending =
+    struct fj_fork *pending =
         fj_block_take_sized(&slot->worker.blocks, sizeof *pending + value_size);
-    *pending = (struct fj_abi_pending){.state = state,
-                                       .error = error,
-                                       .slot = slot,
-                                       .group = call->group,
-                                       .value_size = value_size};
+    *pending = (struct fj_fork){.state = state,
+                                .error = error,
+                                .slot = slot,
+                                .group = call->group,
+                                .value_size = value_size};
+    pending->handle = fj_handle_open(&slot->handles, pending);
     pending_link(pending, call);
     return pending;
 }
 
-static void pending_unlink(struct fj_abi_pending *pending)
+static struct fj_abi_pending *handle_of(const struct fj_fork *pending)
+{
+    return (struct fj_abi_pending *)pending->handle;
+}
+
+static void pending_unlink(struct fj_fork *pending)
 {
     *pending->link = pending->next;
     if (pending->next)
         pending->next->link = pending->link;
 }
 
-static void pending_free(struct fj_slot *slot, struct fj_abi_pending *pending)
+static void pending_free(struct fj_slot *slot, struct fj_fork *pending)
 {
     fj_block_give(&slot->worker.blocks, &pending->slot->worker.blocks,
                   fj_block_class(sizeof *pending + pending->value_size), pending);
@@ -141,7 +145,7 @@ static void unjoined_task_ended(struct fj_slot *slot, struct fj_group *group, in
         fj_pool_task_ended(slot);
 }
 
-static void dispose(struct fj_slot *slot, struct fj_abi_pending *pending)
+static void dispose(struct fj_slot *slot, struct fj_fork *pending)
 {
     struct fj_group *group = pending->group;
     int error = pending->error;
@@ -150,8 +154,9 @@ static void dispose(struct fj_slot *slot, struct fj_abi_pending *pending)
     unjoined_task_ended(slot, group, error);
 }
 
-void fj_fork_abandon(struct fj_slot *slot, struct fj_abi_pending *pending)
+void fj_fork_abandon(struct fj_slot *slot, struct fj_fork *pending)
 {
+    fj_handle_close(&slot->handles, pending->handle);
     pending_unlink(pending);
     if (pending->is_reported) {
         pending_free(slot, pending);
@@ -165,7 +170,7 @@ void fj_fork_abandon(struct fj_slot *slot, struct fj_abi_pending *pending)
 void fj_forks_outlive(struct fj_group *group)
 {
     int error = 0;
-    for (struct fj_abi_pending *pending; (pending = group->call.unjoined) != NULL;) {
+    for (struct fj_fork *pending; (pending = group->call.unjoined) != NULL;) {
         fj_sanitizer_acquire(pending);
         if (!pending->is_reported) /* the newest comes first */
             error = fj_first_error(pending->error, error);
@@ -218,7 +223,7 @@ static int run_for_nobody(struct fj_slot *slot, struct fj_group *group,
 static void run_forked(void *data)
 {
     struct typed *task = data;
-    struct fj_abi_pending *pending = task->pending;
+    struct fj_fork *pending = task->pending;
     struct fj_slot *slot = fj_pool_task_begins(data, false);
     fj_store(&pending->has_started, true, relaxed);
     pending->error = run(slot, task->group, task->kind, task->arguments, pending->value);
@@ -248,12 +253,11 @@ static void run_spawned(void *data)
 }
 
 FJ_INLINE void defer(struct fj_slot *slot, void (*fn)(void *), const struct fj_abi_kind *kind,
-                     const void *arguments, struct fj_abi_pending *pending)
+                     const void *arguments, struct fj_fork *pending)
 {
     struct fj_worker *worker = &slot->worker;
     if (fj_deque_size(&worker->deque) <= 0) {
-        slot->grain.is_fine = false;
-        slot->grain.count = 0;
+        slot->unstolen = 0;
         if (pending || slot->call->group)
             fj_threads_need_helpers(slot);
     }
@@ -271,20 +275,19 @@ struct fj_abi_pending *fj_abi_fork(const struct fj_abi_kind *kind, void *argumen
 {
     struct fj_slot *slot = fj_slot();
     if (fj_is_cancelled(slot->pool, slot->call->group))
-        return pending_new(slot, DONE, ECANCELED, 0);
+        return handle_of(pending_new(slot, DONE, ECANCELED, 0));
     bool at_once = is_surplus(slot);
     /* After a plain call, the caller takes any error or open group for the fork's. */
     if (at_once && !slot->guard.error && !slot->guard.begun) {
         reset_guard(slot);
         return NULL;
     }
-    struct fj_abi_pending *pending =
-        pending_new(slot, at_once ? DONE : QUEUED, 0, kind->value_size);
+    struct fj_fork *pending = pending_new(slot, at_once ? DONE : QUEUED, 0, kind->value_size);
     if (at_once)
         pending->error = run(slot, pending->group, kind, arguments, pending->value);
     else
         defer(slot, run_forked, kind, arguments, pending);
-    return pending;
+    return handle_of(pending);
 }
 
 struct fj_abi_pending *fj_abi_failed(void)
@@ -295,7 +298,7 @@ struct fj_abi_pending *fj_abi_failed(void)
             fj_fail(fj_group_end());
     int error = fj_catch();
     fj_group_apply_policy(slot->call->group, error);
-    return pending_new(slot, DONE, error, 0);
+    return handle_of(pending_new(slot, DONE, error, 0));
 }
 
 void fj_abi_spawn(const struct fj_abi_kind *kind, void *arguments)
@@ -312,22 +315,30 @@ void fj_abi_spawn(const struct fj_abi_kind *kind, void *arguments)
 
 static bool is_done(const void *pending, FJ_UNUSED uint64_t value)
 {
-    return fj_load(&((const struct fj_abi_pending *)pending)->state, seq_cst) == DONE;
+    return fj_load(&((const struct fj_fork *)pending)->state, seq_cst) == DONE;
 }
 
-static bool may_join(const struct fj_slot *slot, const struct fj_abi_pending *pending)
+/* NULL, and the running task has failed, unless it may join HANDLE. */
+static struct fj_fork *fork_to_join(const struct fj_slot *slot, uint64_t handle)
 {
-    return pending->slot == slot && (!pending->forker || pending->forker == fj_task_call(slot));
+    struct fj_fork *pending = fj_handle_find(&slot->handles, handle);
+    if (FJ_LIKELY(pending && (!pending->forker || pending->forker == fj_task_call(slot))))
+        return pending;
+    bool is_stale = !pending && fj_handle_came_from(&slot->handles, handle);
+    if (is_stale)
+        fj_warn_of_misuse(FJ_STALE_HANDLE);
+    fj_fail(is_stale ? EINVAL : EPERM);
+    return NULL;
 }
 
-static bool is_task_of(const struct fj_task *task, const struct fj_abi_pending *pending)
+static bool is_task_of(const struct fj_task *task, const struct fj_fork *pending)
 {
     return task->fn == run_forked && ((const struct typed *)task->data)->pending == pending;
 }
 
 /* Removes PENDING's task from anywhere in HOLDER's deque, and runs it. Returns whether it did. */
 static bool run_from(struct fj_worker *worker, struct fj_worker *holder,
-                     const struct fj_abi_pending *pending)
+                     const struct fj_fork *pending)
 {
     struct fj_deque *deque = &holder->deque;
     if (holder->is_outbox || fj_deque_size(deque) <= 0 || fj_load(&pending->has_started, relaxed))
@@ -343,7 +354,7 @@ static bool run_from(struct fj_worker *worker, struct fj_worker *holder,
 }
 
 /* A task that has not started is in some deque, or for a moment in a thief's hands. */
-static void see_started(struct fj_worker *worker, const struct fj_abi_pending *pending)
+static void see_started(struct fj_worker *worker, const struct fj_fork *pending)
 {
     for (struct fj_backoff backoff = {0}; !fj_load(&pending->has_started, relaxed);
          fj_backoff_unsignalled(&backoff))
@@ -354,7 +365,7 @@ static void see_started(struct fj_worker *worker, const struct fj_abi_pending *p
 
 /* While a thief has the fork, its joiner runs other descendants, which may do the same in turn.
  * Such nesting gets one allowance of stack, below which a joiner starts only its own fork. */
-static FJ_NOINLINE void join_slowly(struct fj_slot *slot, const struct fj_abi_pending *pending)
+static FJ_NOINLINE void join_slowly(struct fj_slot *slot, const struct fj_fork *pending)
 {
     struct fj_worker *worker = &slot->worker;
     if (run_from(worker, worker, pending))
@@ -371,14 +382,13 @@ static FJ_NOINLINE void join_slowly(struct fj_slot *slot, const struct fj_abi_pe
     slot->help_floor = outer_floor;
 }
 
-void fj_abi_join(struct fj_abi_pending *pending, void *value)
+void fj_abi_join(struct fj_abi_pending *handle, void *value)
 {
     struct fj_slot *slot = fj_slot();
     struct fj_worker *worker = &slot->worker;
-    if (FJ_UNLIKELY(!may_join(slot, pending))) {
-        fj_fail(EPERM);
+    struct fj_fork *pending = fork_to_join(slot, (uintptr_t)handle);
+    if (FJ_UNLIKELY(!pending))
         return;
-    }
     if (!is_done(pending, 0)) {
         struct fj_task *newest = fj_deque_pop(&worker->deque);
         if (FJ_LIKELY(newest && is_task_of(newest, pending))) {
@@ -393,6 +403,7 @@ void fj_abi_join(struct fj_abi_pending *pending, void *value)
     fj_sanitizer_acquire(pending);
     fj_task_fill(value, pending->value, pending->value_size);
     int error = pending->error;
+    fj_handle_close(&slot->handles, pending->handle);
     pending_unlink(pending);
     pending_free(slot, pending);
     fj_fail(error);

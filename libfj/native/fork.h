@@ -4,7 +4,7 @@
 #include "libfj/native/slot.h"
 
 /* Makes a fork that will not be joined end as if it had been spawned. */
-void fj_fork_abandon(struct fj_slot *slot, struct fj_abi_pending *pending);
+void fj_fork_abandon(struct fj_slot *slot, struct fj_fork *pending);
 
 /* All of GROUP's tasks have ended. It gets the errors of its unjoined forks, and the call around
  * it gets the forks, which can still be joined. */

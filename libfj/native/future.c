@@ -8,9 +8,9 @@
  * A continuation's entry is queued once, by the first of three: the earlier future's end, its own
  * cancellation, or its pool's. Until then the pool counts it, and so is still there. */
 #include "libfj/base/fail.h"
+#include "libfj/native/blocking.h"
 #include "libfj/native/call.h"
 #include "libfj/native/submit.h"
-#include "libfj/native/threads.h"
 
 #include <stdlib.h>
 

@@ -1,12 +1,16 @@
 include_HEADERS += libfj/fj.h
 libfj_la_SOURCES += \
+	libfj/native/blocking.c libfj/native/blocking.h \
 	libfj/native/call.c libfj/native/call.h \
 	libfj/native/common.c \
 	libfj/native/fork.c libfj/native/fork.h \
 	libfj/native/future.c \
+	libfj/native/handles.c libfj/native/handles.h \
 	libfj/native/loops.c \
+	libfj/native/misuse.c libfj/native/misuse.h \
 	libfj/native/pool.c libfj/native/pool.h \
 	libfj/native/slot.c libfj/native/slot.h \
 	libfj/native/sort.c \
+	libfj/native/submit.c libfj/native/submit.h \
 	libfj/native/threads.c libfj/native/threads.h \
-	libfj/native/submit.c libfj/native/submit.h
+	libfj/native/work.c

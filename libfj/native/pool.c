@@ -14,6 +14,7 @@
 
 #include "libfj/base/fail.h"
 #include "libfj/base/sanitizer.h"
+#include "libfj/native/blocking.h"
 #include "libfj/native/call.h"
 #include "libfj/native/submit.h"
 #include "libfj/native/threads.h"
@@ -177,8 +178,11 @@ static bool depends_on_caller(struct fj_pool *pool)
     const struct fj_slot *slot = fj_slot_if_any();
     bool found = slot && slot->pool == pool && fj_is_in_task(slot);
     fj_lock_take(&pool->lock);
-    for (unsigned rank = 0; rank < pool->started; rank++)
-        found |= pthread_equal(pool->threads[rank]->thread.id, pthread_self()) != 0;
+    for (unsigned rank = 0; rank < pool->ranks; rank++) {
+        const struct fj_slot_thread *thread = &pool->threads[rank]->thread;
+        found |= fj_load(&thread->state, relaxed) != FJ_ABSENT &&
+                 pthread_equal(thread->id, pthread_self());
+    }
     fj_lock_release(&pool->lock);
     return found;
 }
@@ -216,8 +220,7 @@ int fj_pool_destroy(fj_pool *pool)
     set_shut_down(pool, FJ_POOL_SHUT_DOWN);
     fj_block_on(&pool->quiet, is_terminated, pool, FJ_UNTIMED);
     fj_sanitizer_acquire(pool);
-    for (unsigned rank = 0; rank < pool->started; rank++)
-        fj_os_thread_join(pool->threads[rank]->thread.id);
+    fj_threads_join(pool);
     fj_submitters_sweep();
     fj_pool_release(pool);
     return 0;

@@ -23,7 +23,7 @@ struct fj_pool {
 
     /* Read for each task, and rarely written. */
     FJ_OWN_LINE _Atomic unsigned state;
-    _Atomic unsigned wanted;           /* threads of this rank and above stand by */
+    _Atomic bool has_excess;           /* of working threads, so the next that is free parks */
     _Atomic unsigned cancelled_groups; /* that have not yet ended */
     struct fj_eventcount quiet;        /* notified at quiescence and at termination */
     struct fj_pool_options options;    /* with the defaults filled in */
@@ -35,8 +35,9 @@ struct fj_pool {
     /* Guards the rest, and changes to the arena. */
     FJ_OWN_LINE fj_lock lock;
     _Atomic unsigned blocked;
-    unsigned started, live;   /* threads */
-    struct fj_slot **threads; /* by rank */
+    unsigned ranks;                  /* that threads have ever had */
+    unsigned live, working, exiting; /* threads */
+    struct fj_slot **threads;        /* by rank */
     struct fj_slot *vacant[FJ_ROLES];
     struct fj_slot *newest; /* leak checkers do not trust the arena's pointers into a slot */
     struct fj_future *held; /* continuations that it has accepted, but not yet queued */

@@ -181,6 +181,7 @@ void fj_slots_destroy(struct fj_pool *pool)
     fj_arena_destroy(&pool->arena);
     for (struct fj_slot *next; slots; slots = next) {
         next = slots->next;
+        free(slots->handles.entries);
         free(slots);
     }
 }

@@ -4,7 +4,9 @@
 
 #include "libfj/base/sanitizer.h"
 #include "libfj/base/thread.h"
+#include "libfj/native/handles.h"
 #include "libfj/sched/task.h"
+#include "libfj/sync/eventcount.h"
 
 #include "libfj/fj.h"
 
@@ -20,17 +22,10 @@ enum fj_role {
 struct fj_call {
     struct fj_call *outer;
     struct fj_group *group; /* the innermost one, or NULL */
-    struct fj_abi_pending *unjoined;
+    struct fj_fork *unjoined;
     int outer_error;
     unsigned outer_begun;
     unsigned blocking; /* how many of the slot's began here */
-};
-
-/* Whether the slot's own tasks are fine-grained. See fork.c. */
-struct fj_grain {
-    uint64_t began;
-    unsigned count;
-    bool is_fine;
 };
 
 /* Written by the owner, and summed by anybody. See pool.c. */
@@ -41,9 +36,12 @@ struct fj_slot_counts {
 
 /* Under the pool's lock. See threads.c. */
 struct fj_slot_thread {
+    _Atomic enum fj_thread_state { FJ_ABSENT, FJ_WORKING, FJ_PARKED, FJ_EXITING } state;
+    struct fj_eventcount unparked;
     pthread_t id;
     unsigned rank;    /* among the pool's own */
     bool is_replaced; /* by a spare thread */
+    bool sets_mask;   /* as it inherits another than the pool's */
 };
 
 struct fj_slot {
@@ -53,7 +51,8 @@ struct fj_slot {
     struct fj_call *call;
     uint64_t tasks_run;   /* of those that were queued */
     uintptr_t help_floor; /* see join_slowly */
-    struct fj_grain grain;
+    struct fj_handles handles;
+    unsigned unstolen;      /* how many of its own tasks it has run since its queue was empty */
     unsigned blocking;      /* unmatched calls of fj_blocking_begin */
     bool owes_check;        /* for quiescence */
     bool has_spawned;       /* since it last found nothing but submissions in its deque */

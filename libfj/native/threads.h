@@ -1,12 +1,13 @@
-/* A pool's own threads: how many work, and what stands in for one that blocks. */
+/* A pool's own threads: how many work, and how they start and end. */
 #ifndef FJ_NATIVE_THREADS_H
 #define FJ_NATIVE_THREADS_H
 
 #include "libfj/native/pool.h"
 
-/* Starts, wakes or stands down threads, to suit the pool's state. Returns 0 or why one of them
+/* Starts, unparks or parks threads, to suit the pool's state. Returns 0 or why one of them
  * could not be started. */
 int fj_threads_adjust(struct fj_pool *pool);
+int fj_threads_adjust_locked(struct fj_pool *pool);
 
 /* After accepting a task in STATE: a task that no external thread will run needs all the threads.
  * Returns 0, or an error if the pool has none. */
@@ -27,12 +28,10 @@ static inline void fj_threads_need_helpers(const struct fj_slot *slot)
         fj_threads_need_helpers_slowly(slot->pool);
 }
 
-/* fj_eventcount_wait, as a blocking stretch. */
-int fj_block_on(struct fj_eventcount *eventcount, bool (*done)(const void *), const void *subject,
-                double seconds);
+/* Once the pool has terminated. */
+void fj_threads_join(struct fj_pool *pool);
 
-/* Runs the tasks in SCOPE until DONE(SUBJECT, 0). */
-void fj_help_until(struct fj_slot *slot, enum fj_scope scope, bool (*done)(const void *, uint64_t),
-                   const void *subject);
+/* Runs tasks until the pool has more working threads than it wants. */
+void fj_work(struct fj_slot *slot);
 
 #endif

@@ -66,6 +66,11 @@ int fj_os_thread_start(pthread_t *thread, size_t stack_size, void *(*body)(void 
     return error;
 }
 
+void fj_os_thread_detach(pthread_t thread)
+{
+    pthread_detach(thread);
+}
+
 void fj_os_thread_join(pthread_t thread)
 {
     pthread_join(thread, NULL);

@@ -21,6 +21,7 @@ void fj_os_yield(void);
 /* Returns 0 or an errno value. A STACK_SIZE of 0 gives the C library's default. */
 int fj_os_thread_start(pthread_t *thread, size_t stack_size, void *(*body)(void *), void *argument);
 void fj_os_thread_join(pthread_t thread);
+void fj_os_thread_detach(pthread_t thread);
 
 /* Of the calling thread, in at most 15 bytes. */
 void fj_os_thread_set_name(const char *name);

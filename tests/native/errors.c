@@ -278,3 +278,43 @@ TEST_IN_POOLS(a_fork_that_runs_at_once_ends_what_it_left_open)
     CHECK_EQ(fj_group_end(), 0);
     CHECK_EQ(fj_group_end(), EINVAL);
 }
+
+TEST_IN_POOLS(joining_a_copy_of_a_joined_handle_harms_nothing)
+{
+    for (int round = 0; round < 100; round++) {
+        fj_group_begin(FJ_RUN_ALL); /* in whose body no fork is a plain call */
+        fj_handle(fib) first = fj_fork(fib, 10), copy = first;
+        CHECK_EQ(fj_join(fib, first), 55);
+        fj_handle(fib) later = fj_fork(fib, 11);
+        CHECK_EQ(fj_join(fib, copy), 0);
+        CHECK_EQ(fj_catch(), EINVAL);
+        CHECK_EQ(fj_join(fib, later), 89);
+        CHECK_EQ(fj_group_end(), 0);
+    }
+}
+
+FJ_TASK(fj_handle(fib), give_away_handle)
+{
+    return fj_fork(fib, 10);
+}
+
+static void misuse_everything(void)
+{
+    fj_handle(give_away_handle) giver = fj_fork(give_away_handle);
+    fj_handle(fib) orphan = fj_join(give_away_handle, giver), garbage;
+    fj_join(fib, orphan);
+    printf("%d ", fj_catch() == EINVAL);
+    memset(&garbage, 0xff, sizeof garbage);
+    fj_join(fib, garbage);
+    printf("%d ", fj_catch() == EPERM);
+    fj_group_begin((enum fj_group_policy)7);
+    printf("%d", fj_group_end() == EINVAL);
+}
+
+TEST(misuse_that_has_no_result_is_printed)
+{
+    struct tap_child child = tap_run_child(misuse_everything, "FJ_THREADS=1");
+    CHECK_HAS(child.out, "1 1 1");
+    CHECK_HAS(child.err, "its task has ended");
+    CHECK_HAS(child.err, "the policy is neither");
+}

@@ -259,3 +259,49 @@ TEST_ALONE(a_pool_may_be_destroyed_before_its_shutdown_returns, "MALLOC_PERTURB_
         pthread_join(destroyer, NULL);
     }
 }
+
+struct turnover {
+    int present[MAX_TEAM + 100], exits;
+};
+
+static void arrive(int thread, void *context)
+{
+    CHECK_EQ(((struct turnover *)context)->present[thread]++, 0);
+}
+
+static void depart(int thread, void *context)
+{
+    struct turnover *turnover = context;
+    CHECK_EQ(turnover->present[thread]--, 1);
+    RAISE(turnover->exits);
+}
+
+static void meet_three(void *arrived)
+{
+    meet(arrived, 3);
+}
+
+TEST(spare_threads_retire_and_come_back)
+{
+    enum { BLOCKERS = 100, THREADS = 3 };
+    struct turnover turnover = {0};
+    fj_pool *pool = pool_with((struct fj_pool_options){
+        .threads = THREADS, .on_start = arrive, .on_exit = depart, .context = &turnover});
+    long before = live_threads();
+    for (int round = 1; round <= 2; round++) {
+        struct holder holder = {0};
+        for (int i = 0; i < BLOCKERS; i++)
+            fj_execute(pool, block, &holder);
+        AWAIT(PEEK(holder.started) == BLOCKERS);
+        let_go(&holder);
+        while (stats_of(pool).threads > THREADS || live_threads() > before)
+            nap(20);
+        CHECK_EQ(stats_of(pool).threads, THREADS);
+        CHECK(PEEK(turnover.exits) >= round * (BLOCKERS - THREADS));
+    }
+    int arrived = 0;
+    for (int i = 0; i < THREADS; i++)
+        fj_execute(pool, meet_three, &arrived);
+    fj_pool_destroy(pool);
+    CHECK_EQ(arrived, THREADS);
+}

@@ -1,0 +1,15 @@
+/* Waits during which a spare thread may take the waiter's place. */
+#ifndef FJ_NATIVE_BLOCKING_H
+#define FJ_NATIVE_BLOCKING_H
+
+#include "libfj/native/pool.h"
+
+/* fj_eventcount_wait, as a blocking stretch. */
+int fj_block_on(struct fj_eventcount *eventcount, bool (*done)(const void *), const void *subject,
+                double seconds);
+
+/* Runs the tasks in SCOPE until DONE(SUBJECT, 0). */
+void fj_help_until(struct fj_slot *slot, enum fj_scope scope, bool (*done)(const void *, uint64_t),
+                   const void *subject);
+
+#endif

@@ -31,7 +31,7 @@ CLEANFILES = $(EXTRA_PROGRAMS)
 lib_LTLIBRARIES = libfj.la
 libfj_la_SOURCES =
 libfj_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -fno-semantic-interposition
-# initfirst: see the CPU mask before a real libgomp's constructor narrows it.
+# initfirst: see the environment before other libraries' constructors change it.
 # nodelete: workers outlive dlclose.
 libfj_la_LDFLAGS = -version-info 1:0:0 -Wl,--version-script=$(EXPORT_MAP) \
 	-Wl,-z,initfirst -Wl,-z,nodelete -Wl,-z,noseparate-code -Wl,-Bsymbolic-functions

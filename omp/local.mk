@@ -4,6 +4,7 @@ libfj_la_SOURCES += \
 	omp/critical.c omp/critical.h \
 	omp/depend.c omp/depend.h \
 	omp/events.h \
+	omp/foreign.c omp/foreign.h \
 	omp/icvs.h \
 	omp/initial.c omp/initial.h \
 	omp/locks.c omp/locks.h \

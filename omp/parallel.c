@@ -3,6 +3,7 @@
 #include "gomp_shim/abi.h"
 #include "libfj/base/fail.h"
 #include "libfj/sched/arena.h"
+#include "omp/foreign.h"
 #include "omp/reduction.h"
 #include "omp/settings/settings.h"
 #include "omp/workers.h"
@@ -115,6 +116,7 @@ static FJ_NOINLINE void bind_initial_thread(struct fjomp_member *initial)
 void fjomp_parallel_start(struct fjomp_team *team, void (*fn)(void *), void *data, unsigned bind,
                           uintptr_t *reductions)
 {
+    fjomp_check_code((const void *)fn);
     struct fjomp_member *outer = fjomp_member();
     const struct fjomp_region *around = &outer->team->region;
     const struct fjomp_settings *settings = team->settings;

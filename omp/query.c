@@ -2,6 +2,7 @@
 #include "gomp_shim/abi.h"
 #include "libfj/os/os.h"
 #include "libfj/sched/frame.h"
+#include "omp/foreign.h"
 #include "omp/place.h"
 #include "omp/team.h"
 
@@ -17,16 +18,29 @@ struct fjomp_placement fjomp_placement(void)
     return placement.place < 0 ? fjomp_initial_placement() : placement;
 }
 
+/* CALLER is about to hear that it is alone, which is wrong if it is in another runtime's team. */
+FJ_INLINE void check_if_outside(const struct fjomp_member *member, const void *caller)
+{
+    if (!member || FJ_UNLIKELY(member->team->region.level == 0))
+        fjomp_check_code(caller);
+}
+
 int omp_get_thread_num(void)
 {
     const struct fjomp_member *member = fjomp_member_if_any();
-    return member ? (int)member->worker.index : 0;
+    if (member && member->worker.index > 0)
+        return (int)member->worker.index;
+    check_if_outside(member, __builtin_return_address(0));
+    return 0;
 }
 
 int omp_get_num_threads(void)
 {
     const struct fjomp_member *member = fjomp_member_if_any();
-    return member ? (int)fj_load(&member->worker.arena->size, relaxed) : 1;
+    int size = member ? (int)fj_load(&member->worker.arena->size, relaxed) : 1;
+    if (size == 1)
+        check_if_outside(member, __builtin_return_address(0));
+    return size;
 }
 
 int omp_get_level(void)
@@ -44,6 +58,7 @@ int omp_get_active_level(void)
 int omp_in_parallel(void)
 {
     const struct fjomp_member *member = fjomp_member_if_any();
+    check_if_outside(member, __builtin_return_address(0));
     return member && member->team->region.active_level > 0;
 }
 

@@ -26,7 +26,8 @@ struct audience {
 static pthread_mutex_t mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static struct audience audiences[acc_ev_last];
 static bool prepared;
-static pthread_key_t thread_muted; /* non-NULL in a thread whose operations are not reported */
+static pthread_key_t thread_muted; /* holds `lifetime` in a thread that is not to be reported */
+static uintptr_t lifetime = 1;     /* of the device, which forgets its threads when it shuts down */
 
 atomic_bool fjomp_acc_unobserved;
 
@@ -48,7 +49,7 @@ static void prepare(void)
     int error = pthread_key_create(&thread_muted, NULL);
     if (error)
         fj_fatal("cannot create a thread-specific key for OpenACC: %s", strerror(error));
-    const char *setting = secure_getenv("ACC_PROFLIB");
+    const char *setting = fjomp_settings()->acc_tools;
     if (!setting) {
         fjomp_acc_unobserved = !fjomp_settings()->debug;
         return;
@@ -123,7 +124,7 @@ static void request(acc_event_t event, acc_prof_callback callback, acc_register_
         fjomp_acc_start();
     lock();
     if (per_thread)
-        pthread_setspecific(thread_muted, on ? NULL : &thread_muted);
+        pthread_setspecific(thread_muted, on ? NULL : (void *)lifetime);
     else if (what == acc_toggle)
         mute(&audiences[event], callback, !on);
     else if (what == acc_reg && callback)
@@ -139,6 +140,13 @@ void acc_prof_register(acc_event_t event, acc_prof_callback callback, acc_regist
 void acc_prof_unregister(acc_event_t event, acc_prof_callback callback, acc_register_t what)
 {
     request(event, callback, what, false);
+}
+
+void fjomp_acc_forget_threads(void)
+{
+    lock();
+    lifetime++;
+    unlock();
 }
 
 /* The standard defines no routines to look up. */
@@ -178,7 +186,8 @@ static bool describe(struct fjomp_acc_span *span, acc_event_t start, acc_constru
     if (fjomp_acc_unobserved)
         return false;
     lock();
-    bool muted = audiences[acc_ev_none].muted || pthread_getspecific(thread_muted);
+    bool muted =
+        audiences[acc_ev_none].muted || pthread_getspecific(thread_muted) == (void *)lifetime;
     unlock();
     if (muted)
         return false;

@@ -21,4 +21,7 @@ void fjomp_acc_begin_init(struct fjomp_acc_span *span, acc_device_t type, int nu
                           bool implicit);
 void fjomp_acc_end(struct fjomp_acc_span *span);
 
+/* Turns callbacks back on in the threads that turned them off. */
+void fjomp_acc_forget_threads(void);
+
 #endif

@@ -108,6 +108,7 @@ void acc_shutdown(acc_device_t type)
         fj_fatal("acc_shutdown was called inside a data region");
     if (!atomic_exchange(&active, false))
         fj_fatal("no device initialized, so acc_shutdown has none to stop");
+    fjomp_acc_forget_threads();
 }
 
 int acc_get_num_devices(acc_device_t type)

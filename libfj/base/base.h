@@ -13,6 +13,7 @@
 #define FJ_NOINLINE __attribute__((noinline))
 #define FJ_COLD __attribute__((cold))
 #define FJ_UNUSED __attribute__((unused))
+#define FJ_EARLY __attribute__((no_sanitize("address", "thread"))) /* may precede a sanitizer */
 #define FJ_LIKELY(x) __builtin_expect(!!(x), 1)
 #define FJ_UNLIKELY(x) __builtin_expect(!!(x), 0)
 

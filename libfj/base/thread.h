@@ -14,6 +14,7 @@ struct fj_thread {
     unsigned cpu_share;                 /* for a pool's thread, the CPUs it may fill; else 0 */
     bool is_bound;                      /* by this library, to fewer CPUs than the process has */
     struct fj_watcher *watcher;         /* the listeners' record of it, or NULL */
+    bool asks_other_runtime;            /* see omp/foreign.c */
     struct fj_slot *submitters;         /* one for each pool that it has submitted to */
 
     /* What its recent waits have shown about its CPU. See backoff.c. */

@@ -1,9 +1,9 @@
 /* The common pool, and what becomes of pools in a child process. */
 #include "libfj/base/atfork.h"
+#include "libfj/base/environment.h"
 #include "libfj/base/fail.h"
 #include "libfj/native/pool.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 unsigned fj_generation;
@@ -30,23 +30,6 @@ void fj_pools_watch_fork(void)
     fj_on_fork(&handler);
 }
 
-/* 0 for the default. */
-static int threads_from_environment(void)
-{
-    const char *text = getenv("FJ_THREADS");
-    if (!text)
-        return 0;
-    char *end;
-    long threads = strtol(text, &end, 10);
-    bool blank = end == text;
-    while (isspace((unsigned char)*end))
-        end++;
-    if (!*end && (blank || (threads >= 1 && threads <= FJ_MOST_THREADS)))
-        return (int)threads;
-    fj_warn("ignoring FJ_THREADS='%s': it must be a number from 1 to %d", text, FJ_MOST_THREADS);
-    return 0;
-}
-
 fj_pool *fj_common_pool(void)
 {
     struct fj_pool *pool = fj_load(&common, acquire);
@@ -57,7 +40,7 @@ fj_pool *fj_common_pool(void)
     pool = fj_load(&common, relaxed);
     if (!pool) {
         pool = fj_pool_new(
-            &(struct fj_pool_options){.threads = threads_from_environment(), .name = "fj-common"});
+            &(struct fj_pool_options){.threads = fj_environment_threads(), .name = "fj-common"});
         pool->is_common = true;
         atomic_init(&pool->state, FJ_POOL_UNSTARTED);
         fj_store(&common, pool, release);

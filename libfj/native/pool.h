@@ -2,11 +2,12 @@
 #ifndef FJ_NATIVE_POOL_H
 #define FJ_NATIVE_POOL_H
 
+#include "libfj/base/environment.h"
 #include "libfj/native/slot.h"
 #include "libfj/os/mask.h"
 #include "libfj/sync/eventcount.h"
 
-enum { FJ_MOST_THREADS = 16384, FJ_MOST_SPARES = 8192 };
+enum { FJ_MOST_SPARES = 8192 };
 
 /* The bits of fj_pool.state. Only the common pool has the last two, and only it lacks the rest. */
 enum {

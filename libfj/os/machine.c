@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -75,14 +76,29 @@ bool fj_os_exists(const char *format, ...)
     return file >= 0 && close(file) == 0;
 }
 
-int fj_os_get_affinity(unsigned long *words, size_t size)
+int fj_os_get_affinity(int thread, unsigned long *words, size_t size)
 {
-    return sched_getaffinity(0, size, (cpu_set_t *)words) == 0 ? 0 : errno;
+    return sched_getaffinity(thread, size, (cpu_set_t *)words) == 0 ? 0 : errno;
 }
+
+/* The loader fills this in before it calls a resolver, which is not so of the procedure table. */
+static long (*const volatile early_syscall)(long, ...) = syscall;
 
 bool fj_os_get_affinity_early(unsigned long *words, size_t size)
 {
-    return syscall(SYS_sched_getaffinity, 0L, size, words) > 0;
+    return early_syscall(SYS_sched_getaffinity, 0L, size, words) > 0;
+}
+
+void *fj_os_map_early(size_t size)
+{
+#ifdef SYS_mmap2
+    const long number = SYS_mmap2;
+#else
+    const long number = SYS_mmap;
+#endif
+    long address = early_syscall(number, NULL, size, (long)(PROT_READ | PROT_WRITE),
+                                 (long)(MAP_PRIVATE | MAP_ANONYMOUS), -1L, 0L);
+    return address == -1 ? NULL : (void *)address;
 }
 
 int fj_os_set_affinity(const unsigned long *words, size_t size)
@@ -110,6 +126,17 @@ void fj_os_host_name(char *name, size_t size)
 {
     struct utsname system;
     snprintf(name, size, "%s", uname(&system) == 0 ? system.nodename : "");
+}
+
+bool fj_os_limits_addresses(void)
+{
+    struct rlimit addresses, data;
+    char *overcommit = fj_os_read_file("/proc/sys/vm/overcommit_memory");
+    bool is_strict = overcommit && *overcommit == '2';
+    free(overcommit);
+    return is_strict || getrlimit(RLIMIT_AS, &addresses) != 0 ||
+           getrlimit(RLIMIT_DATA, &data) != 0 || addresses.rlim_cur != RLIM_INFINITY ||
+           data.rlim_cur != RLIM_INFINITY;
 }
 
 void *fj_os_map_pinned(size_t size)

@@ -15,18 +15,23 @@ char *fj_os_read_table(const char *format, ...) FJ_PATH_FORMAT;
 
 bool fj_os_exists(const char *format, ...) FJ_PATH_FORMAT;
 
-/* The calling thread's affinity mask. Each returns 0 or an errno: EINVAL if SIZE is too small. */
-int fj_os_get_affinity(unsigned long *words, size_t size);
+/* The affinity mask of THREAD, or of the caller for 0. Each returns 0 or an errno: EINVAL if SIZE
+ * is too small. */
+int fj_os_get_affinity(int thread, unsigned long *words, size_t size);
 int fj_os_set_affinity(const unsigned long *words, size_t size);
 
-/* For a constructor, when whatever wraps sched_getaffinity, such as a sanitizer, has yet to start.
- * Leaves the words beyond the kernel's own mask as they are. */
-bool fj_os_get_affinity_early(unsigned long *words, size_t size);
+/* These two work before any constructor has run, even a sanitizer's or the C library's. The first
+ * leaves the words beyond the kernel's own mask as they are. The second gives zeroes, or NULL. */
+FJ_EARLY bool fj_os_get_affinity_early(unsigned long *words, size_t size);
+FJ_EARLY void *fj_os_map_early(size_t size);
 
 unsigned fj_os_online_cpus(void);
 bool fj_os_current_cpu(unsigned *cpu, unsigned *node);
 int fj_os_process_id(void);
 void fj_os_host_name(char *name, size_t size);
+
+/* Whether untouched memory counts against a limit, such as `ulimit -v`. */
+bool fj_os_limits_addresses(void);
 
 /* Zeroed pages that stay in RAM, or NULL. */
 void *fj_os_map_pinned(size_t size);

@@ -4,8 +4,9 @@
 
 #include "libfj/os/cpu_set.h"
 
-/* The calling thread's. Where the kernel will not say, as many processors as are online. */
-struct fj_cpu_set *fj_mask_now(void);
+/* Where the kernel will not say, these two give as many processors as are online. */
+struct fj_cpu_set *fj_mask_now(void); /* the calling thread's */
+struct fj_cpu_set *fj_mask_of_main_thread(void);
 
 /* The loading thread's, before any other library's constructor could change it; or NULL. */
 struct fj_cpu_set *fj_mask_at_load(void);

@@ -25,7 +25,7 @@
         NULL, 0 \
     }
 
-const struct fjomp_word fjomp_predefined_allocators[] = {
+const struct fj_word fjomp_predefined_allocators[] = {
     NAMED(omp_default_mem_alloc),
     NAMED(omp_large_cap_mem_alloc),
     NAMED(omp_const_mem_alloc),
@@ -40,7 +40,7 @@ const struct fjomp_word fjomp_predefined_allocators[] = {
 };
 
 /* A space's own allocator has the next number. */
-static const struct fjomp_word spaces[] = {
+static const struct fj_word spaces[] = {
     NAMED(omp_default_mem_space),
     NAMED(omp_large_cap_mem_space),
     NAMED(omp_const_mem_space),
@@ -50,23 +50,23 @@ static const struct fjomp_word spaces[] = {
     END,
 };
 
-static const struct fjomp_word keys[] = {
+static const struct fj_word keys[] = {
     TRAIT(sync_hint), TRAIT(alignment), TRAIT(access),    TRAIT(pool_size),
     TRAIT(fallback),  TRAIT(pinned),    TRAIT(partition), END,
 };
 
 /* For each key that takes words, those words. */
-static const struct fjomp_word *const key_words[] = {
-    [omp_atk_sync_hint] = (const struct fjomp_word[]){VALUE(contended), VALUE(uncontended),
-                                                      VALUE(serialized), VALUE(private), END},
+static const struct fj_word *const key_words[] = {
+    [omp_atk_sync_hint] = (const struct fj_word[]){VALUE(contended), VALUE(uncontended),
+                                                   VALUE(serialized), VALUE(private), END},
     [omp_atk_access] =
-        (const struct fjomp_word[]){VALUE(all), VALUE(cgroup), VALUE(pteam), VALUE(thread), END},
-    [omp_atk_fallback] = (const struct fjomp_word[]){VALUE(default_mem_fb), VALUE(null_fb),
-                                                     VALUE(abort_fb), VALUE(allocator_fb), END},
+        (const struct fj_word[]){VALUE(all), VALUE(cgroup), VALUE(pteam), VALUE(thread), END},
+    [omp_atk_fallback] = (const struct fj_word[]){VALUE(default_mem_fb), VALUE(null_fb),
+                                                  VALUE(abort_fb), VALUE(allocator_fb), END},
     [omp_atk_pinned] =
-        (const struct fjomp_word[]){{"true", omp_atv_true}, {"false", omp_atv_false}, END},
-    [omp_atk_partition] = (const struct fjomp_word[]){VALUE(environment), VALUE(nearest),
-                                                      VALUE(blocked), VALUE(interleaved), END},
+        (const struct fj_word[]){{"true", omp_atv_true}, {"false", omp_atv_false}, END},
+    [omp_atk_partition] = (const struct fj_word[]){VALUE(environment), VALUE(nearest),
+                                                   VALUE(blocked), VALUE(interleaved), END},
 };
 
 struct fjomp_allocator *fjomp_predefined_allocator(uintptr_t handle)
@@ -104,7 +104,7 @@ static bool set_trait(struct traits *traits, unsigned key, uintptr_t value)
     traits->of[key] = value;
     if (key == omp_atk_alignment)
         return __builtin_popcountl(value) == 1;
-    return !key_words[key] || *fjomp_word_name(key_words[key], (int64_t)value);
+    return !key_words[key] || *fj_word_name(key_words[key], (int64_t)value);
 }
 
 static uintptr_t make_allocator(uintptr_t space, const struct traits *traits)
@@ -131,7 +131,7 @@ omp_allocator_handle_t omp_init_allocator(omp_memspace_handle_t space, int count
                                           const omp_alloctrait_t given[])
 {
     struct traits traits = default_traits;
-    if (!*fjomp_word_name(spaces, (int64_t)space))
+    if (!*fj_word_name(spaces, (int64_t)space))
         return omp_null_allocator;
     for (int i = 0; i < count; i++)
         if (!set_trait(&traits, given[i].key, given[i].value))
@@ -150,9 +150,9 @@ static bool scan_trait(const char **text, struct traits *traits)
 {
     int64_t key;
     int64_t value;
-    return fjomp_scan_word(text, keys, &key) && fjomp_scan_char(text, '=') &&
-           (key_words[key] ? fjomp_scan_word(text, key_words[key], &value)
-                           : fjomp_scan_decimal(text, 1, INTPTR_MAX, &value)) &&
+    return fj_scan_word(text, keys, &key) && fj_scan_char(text, '=') &&
+           (key_words[key] ? fj_scan_word(text, key_words[key], &value)
+                           : fj_scan_decimal(text, 1, INTPTR_MAX, &value)) &&
            set_trait(traits, (unsigned)key, (uintptr_t)value);
 }
 
@@ -160,15 +160,15 @@ uintptr_t fjomp_parse_allocator(const char *text)
 {
     struct traits traits = default_traits;
     int64_t named;
-    if (fjomp_scan_word(&text, fjomp_predefined_allocators, &named))
-        return fjomp_scan_end(text) ? (uintptr_t)named : omp_null_allocator;
-    if (!fjomp_scan_word(&text, spaces, &named))
+    if (fj_scan_word(&text, fjomp_predefined_allocators, &named))
+        return fj_scan_end(text) ? (uintptr_t)named : omp_null_allocator;
+    if (!fj_scan_word(&text, spaces, &named))
         return omp_null_allocator;
-    if (fjomp_scan_end(text))
+    if (fj_scan_end(text))
         return (uintptr_t)named + 1;
-    bool valid = fjomp_scan_char(&text, ':') && scan_trait(&text, &traits);
-    while (valid && fjomp_scan_char(&text, ','))
+    bool valid = fj_scan_char(&text, ':') && scan_trait(&text, &traits);
+    while (valid && fj_scan_char(&text, ','))
         valid = scan_trait(&text, &traits);
-    return valid && fjomp_scan_end(text) ? make_allocator((uintptr_t)named, &traits)
-                                         : omp_null_allocator;
+    return valid && fj_scan_end(text) ? make_allocator((uintptr_t)named, &traits)
+                                      : omp_null_allocator;
 }

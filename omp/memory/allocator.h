@@ -2,7 +2,7 @@
 #ifndef FJOMP_MEMORY_ALLOCATOR_H
 #define FJOMP_MEMORY_ALLOCATOR_H
 
-#include "omp/settings/scan.h"
+#include "libfj/base/scan.h"
 
 /* GNU extensions, which older headers lack. */
 enum { FJOMP_PINNED_ALLOCATOR = 200, FJOMP_MANAGED_ALLOCATOR = 201, FJOMP_MANAGED_SPACE = 200 };
@@ -32,7 +32,7 @@ static inline struct fjomp_allocator *fjomp_allocator_of(uintptr_t handle)
                                           : fjomp_predefined_allocator(handle);
 }
 
-extern const struct fjomp_word fjomp_predefined_allocators[];
+extern const struct fj_word fjomp_predefined_allocators[];
 
 /* The allocator that a value of OMP_ALLOCATOR describes, or omp_null_allocator. */
 uintptr_t fjomp_parse_allocator(const char *text);

@@ -19,7 +19,7 @@ char *fjomp_copy_affinity_format(const char *from_environment)
 {
     const char *initial = from_environment ? from_environment : "level %L thread %i affinity %A";
     unsigned stripe = fjomp_take_stripe(&set_format);
-    char *copy = fjomp_copy_text(set_format ? set_format : initial);
+    char *copy = fj_copy_text(set_format ? set_format : initial);
     fjomp_release_stripe(stripe);
     return copy;
 }
@@ -31,7 +31,7 @@ static char *copy_current_format(void)
 
 void omp_set_affinity_format(const char *format)
 {
-    char *copy = fjomp_copy_text(format);
+    char *copy = fj_copy_text(format);
     unsigned stripe = fjomp_take_stripe(&set_format);
     free(set_format);
     set_format = copy;
@@ -48,7 +48,7 @@ size_t omp_get_affinity_format(char *buffer, size_t size)
 
 size_t omp_capture_affinity(char *buffer, size_t size, const char *format)
 {
-    char *chosen = format && *format ? fjomp_copy_text(format) : copy_current_format();
+    char *chosen = format && *format ? fj_copy_text(format) : copy_current_format();
     const char *fault = fjomp_affinity_format_fault(chosen);
     if (fault)
         fj_fatal("the affinity format has a bad field at '%.24s'", fault);

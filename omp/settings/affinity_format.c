@@ -1,6 +1,6 @@
 #include "omp/settings/affinity_format.h"
 
-#include "omp/settings/scan.h"
+#include "libfj/base/scan.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -9,7 +9,7 @@
 
 enum { MOST_WIDTH = 1000000 };
 
-static const struct fjomp_word types[] = {
+static const struct fj_word types[] = {
     {"{team_num}", 't'},
     {"{num_teams}", 'T'},
     {"{nesting_level}", 'L'},
@@ -39,7 +39,7 @@ static const char *scan_field(const char *text, struct field *field)
     field->right = *text == '.';
     text += field->right;
     int64_t width = 0;
-    if (*text >= '1' && *text <= '9' ? !fjomp_scan_decimal(&text, 1, MOST_WIDTH, &width)
+    if (*text >= '1' && *text <= '9' ? !fj_scan_decimal(&text, 1, MOST_WIDTH, &width)
                                      : field->right)
         return NULL;
     field->width = (int)width;

@@ -53,10 +53,18 @@ struct fjomp_placement fjomp_member_placement(struct fjomp_placement primary, un
     return (struct fjomp_placement){(int)place, primary.first, primary.count};
 }
 
+static atomic_bool has_bound;
+
+bool fjomp_has_bound_a_thread(void)
+{
+    return fj_load(&has_bound, relaxed);
+}
+
 void fjomp_bind_to_place(int place)
 {
     static atomic_flag warned = ATOMIC_FLAG_INIT;
     const struct fj_cpu_set *cpus = fjomp_places()->list.items[place];
+    fj_store(&has_bound, true, relaxed);
     fj_thread_attach()->is_bound = true;
     int error = fj_os_set_affinity(cpus->words, fj_cpu_set_bytes(cpus));
     if (error && !atomic_flag_test_and_set(&warned))

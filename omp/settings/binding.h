@@ -2,6 +2,8 @@
 #ifndef FJOMP_SETTINGS_BINDING_H
 #define FJOMP_SETTINGS_BINDING_H
 
+#include "libfj/base/base.h"
+
 struct fjomp_placement {
     int place;      /* index in the place list, or -1 when not bound */
     unsigned first; /* place-partition-var */
@@ -17,5 +19,6 @@ struct fjomp_placement fjomp_member_placement(struct fjomp_placement primary, un
 
 /* Moves the calling thread to PLACE. */
 void fjomp_bind_to_place(int place);
+bool fjomp_has_bound_a_thread(void);
 
 #endif

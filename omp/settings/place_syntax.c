@@ -9,8 +9,8 @@
 #include "omp/settings/place_syntax.h"
 
 #include "libfj/base/fail.h"
+#include "libfj/base/scan.h"
 #include "libfj/os/topology.h"
-#include "omp/settings/scan.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -56,17 +56,17 @@ static struct fj_cpu_set *add_place(struct parser *parser)
 
 static bool scan_cpu(struct parser *parser, int64_t *cpu)
 {
-    return fjomp_scan_decimal(&parser->at, 0, INT_MAX, cpu);
+    return fj_scan_decimal(&parser->at, 0, INT_MAX, cpu);
 }
 
 static bool scan_repeat(struct parser *parser, struct repeat *repeat)
 {
     *repeat = (struct repeat){.count = 1, .stride = 1};
-    if (!fjomp_scan_char(&parser->at, ':'))
+    if (!fj_scan_char(&parser->at, ':'))
         return true;
-    return fjomp_scan_decimal(&parser->at, 1, INT_MAX, &repeat->count) &&
-           (!fjomp_scan_char(&parser->at, ':') ||
-            fjomp_scan_decimal(&parser->at, INT_MIN, INT_MAX, &repeat->stride));
+    return fj_scan_decimal(&parser->at, 1, INT_MAX, &repeat->count) &&
+           (!fj_scan_char(&parser->at, ':') ||
+            fj_scan_decimal(&parser->at, INT_MIN, INT_MAX, &repeat->stride));
 }
 
 static bool scan_member(struct parser *parser, struct fj_cpu_set *place,
@@ -74,7 +74,7 @@ static bool scan_member(struct parser *parser, struct fj_cpu_set *place,
 {
     int64_t cpu;
     struct repeat repeat;
-    if (fjomp_scan_char(&parser->at, '!'))
+    if (fj_scan_char(&parser->at, '!'))
         return scan_cpu(parser, &cpu) && add_cpu(parser, excluded, cpu);
     if (!scan_cpu(parser, &cpu) || !scan_repeat(parser, &repeat))
         return false;
@@ -87,14 +87,14 @@ static bool scan_member(struct parser *parser, struct fj_cpu_set *place,
 static bool scan_place(struct parser *parser, struct fj_cpu_set *place)
 {
     int64_t cpu;
-    if (!fjomp_scan_char(&parser->at, '{'))
+    if (!fj_scan_char(&parser->at, '{'))
         return scan_cpu(parser, &cpu) && add_cpu(parser, place, cpu);
     struct fj_cpu_set *excluded = fj_cpu_set_new(parser->capacity);
     bool valid;
     do
         valid = scan_member(parser, place, excluded);
-    while (valid && fjomp_scan_char(&parser->at, ','));
-    valid = valid && fjomp_scan_char(&parser->at, '}');
+    while (valid && fj_scan_char(&parser->at, ','));
+    valid = valid && fj_scan_char(&parser->at, '}');
     unsigned before = fj_cpu_set_count(place);
     fj_cpu_set_subtract(place, excluded);
     if (valid && before - fj_cpu_set_count(place) != fj_cpu_set_count(excluded))
@@ -135,7 +135,7 @@ static bool scan_entry(struct parser *parser)
 {
     struct fj_cpu_set *place = fj_cpu_set_new(parser->capacity);
     struct repeat repeat;
-    bool excluded = fjomp_scan_char(&parser->at, '!');
+    bool excluded = fj_scan_char(&parser->at, '!');
     bool valid = scan_place(parser, place) &&
                  (excluded ? exclude_place(parser, place)
                            : scan_repeat(parser, &repeat) && repeat_place(parser, place, repeat));
@@ -145,40 +145,42 @@ static bool scan_entry(struct parser *parser)
 
 static bool scan_places(struct parser *parser, const struct fj_cpu_set *mask, const char *root)
 {
-    static const struct fjomp_word names[] = {
+    static const struct fj_word names[] = {
         {"threads", FJ_UNIT_THREAD},  {"cores", FJ_UNIT_CORE},        {"sockets", FJ_UNIT_SOCKET},
         {"ll_caches", FJ_UNIT_CACHE}, {"numa_domains", FJ_UNIT_NODE}, {NULL, 0}};
     int64_t unit;
     int64_t count = UINT_MAX;
-    if (!fjomp_scan_word(&parser->at, names, &unit)) {
+    if (!fj_scan_word(&parser->at, names, &unit)) {
         while (scan_entry(parser))
-            if (!fjomp_scan_char(&parser->at, ','))
+            if (!fj_scan_char(&parser->at, ','))
                 return true;
         return false;
     }
-    if (fjomp_scan_char(&parser->at, '(') &&
-        !(fjomp_scan_decimal(&parser->at, 1, INT64_MAX, &count) &&
-          fjomp_scan_char(&parser->at, ')')))
+    if (fj_scan_char(&parser->at, '(') &&
+        !(fj_scan_decimal(&parser->at, 1, INT64_MAX, &count) && fj_scan_char(&parser->at, ')')))
         return false;
     parser->places = fj_topology_divide(root, mask, (enum fj_unit)unit);
     fj_cpu_sets_truncate(&parser->places, (unsigned)FJ_MIN(count, UINT_MAX));
     return true;
 }
 
-/* Returns whether any place was left with no processor, and so removed. */
-static bool confine(struct fj_cpu_sets *places, const struct fj_cpu_set *mask)
+struct fjomp_parsed_places fjomp_confine_places(struct fj_cpu_sets places,
+                                                const struct fj_cpu_set *mask)
 {
-    unsigned before = places->count;
-    places->count = 0;
-    for (unsigned i = 0; i < before; i++) {
-        struct fj_cpu_set *place = places->items[i];
-        fj_cpu_set_intersect(place, mask);
-        if (fj_cpu_set_count(place))
-            places->items[places->count++] = place;
+    struct fjomp_parsed_places confined = {0};
+    for (unsigned i = 0; i < places.count; i++) {
+        fj_cpu_set_intersect(places.items[i], mask);
+        if (fj_cpu_set_count(places.items[i]))
+            fj_cpu_sets_append(&confined.places, places.items[i]);
         else
-            free(place);
+            free(places.items[i]);
     }
-    return places->count < before;
+    free(places.items);
+    if (confined.places.count == 0)
+        confined.fault = no_usable_cpu;
+    else if (confined.places.count < places.count)
+        confined.fault = "some places have no processor that this process may use";
+    return confined;
 }
 
 static struct fjomp_parsed_places no_places(struct parser *parser, const char *fault)
@@ -193,13 +195,9 @@ struct fjomp_parsed_places fjomp_parse_places(const char *text, const struct fj_
     struct parser parser = {text, mask->capacity,
                             .fault = "expected threads, cores, ll_caches, numa_domains, sockets, "
                                      "or a list such as {0,1},{2,3} or {0:2}:4:2"};
-    if (!scan_places(&parser, mask, root) || !fjomp_scan_end(parser.at))
+    if (!scan_places(&parser, mask, root) || !fj_scan_end(parser.at))
         return no_places(&parser, parser.fault);
-    bool reduced = confine(&parser.places, mask);
-    if (parser.places.count == 0)
-        return no_places(&parser, no_usable_cpu);
-    return (struct fjomp_parsed_places){
-        parser.places, reduced ? "some places have no processor that this process may use" : NULL};
+    return fjomp_confine_places(parser.places, mask);
 }
 
 /* FIRST[-LAST[:STRIDE]] */
@@ -207,13 +205,13 @@ static bool scan_cpu_range(struct parser *parser)
 {
     int64_t first;
     int64_t stride = 1;
-    if (!fjomp_scan_integer(&parser->at, 0, 0, UINT16_MAX, &first))
+    if (!fj_scan_integer(&parser->at, 0, 0, UINT16_MAX, &first))
         return false;
     int64_t last = first;
-    if (fjomp_scan_char(&parser->at, '-') &&
-        (!fjomp_scan_integer(&parser->at, 0, first, UINT16_MAX, &last) ||
-         (fjomp_scan_char(&parser->at, ':') &&
-          !fjomp_scan_integer(&parser->at, 0, 1, UINT16_MAX, &stride))))
+    if (fj_scan_char(&parser->at, '-') &&
+        (!fj_scan_integer(&parser->at, 0, first, UINT16_MAX, &last) ||
+         (fj_scan_char(&parser->at, ':') &&
+          !fj_scan_integer(&parser->at, 0, 1, UINT16_MAX, &stride))))
         return false;
     for (int64_t cpu = first; cpu <= last && cpu < parser->capacity; cpu += stride) {
         struct fj_cpu_set *place = add_place(parser);
@@ -224,6 +222,15 @@ static bool scan_cpu_range(struct parser *parser)
     return true;
 }
 
+bool fjomp_scan_cpu_range(const char **text, unsigned capacity, struct fj_cpu_sets *places)
+{
+    struct parser parser = {*text, capacity, *places, NULL};
+    bool valid = scan_cpu_range(&parser);
+    *text = parser.at;
+    *places = parser.places;
+    return valid;
+}
+
 struct fjomp_parsed_places fjomp_parse_cpu_affinity(const char *text, const struct fj_cpu_set *mask)
 {
     struct parser parser = {text, mask->capacity,
@@ -231,7 +238,7 @@ struct fjomp_parsed_places fjomp_parse_cpu_affinity(const char *text, const stru
     do {
         if (!scan_cpu_range(&parser))
             return no_places(&parser, parser.fault);
-    } while (fjomp_scan_char(&parser.at, ',') || !fjomp_scan_end(parser.at));
+    } while (fj_scan_char(&parser.at, ',') || !fj_scan_end(parser.at));
     if (parser.places.count == 0)
         return no_places(&parser, no_usable_cpu);
     return (struct fjomp_parsed_places){.places = parser.places};

@@ -19,6 +19,13 @@ struct fjomp_parsed_places fjomp_parse_places(const char *text, const struct fj_
 struct fjomp_parsed_places fjomp_parse_cpu_affinity(const char *text,
                                                     const struct fj_cpu_set *mask);
 
+/* Appends a place for each processor of FIRST[-LAST[:STRIDE]] that is below CAPACITY. */
+bool fjomp_scan_cpu_range(const char **text, unsigned capacity, struct fj_cpu_sets *places);
+
+/* Takes PLACES, and keeps what they have within MASK. */
+struct fjomp_parsed_places fjomp_confine_places(struct fj_cpu_sets places,
+                                                const struct fj_cpu_set *mask);
+
 /* In the syntax of OMP_PLACES. The caller frees it. */
 char *fjomp_places_text(const struct fj_cpu_sets *places);
 

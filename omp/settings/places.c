@@ -1,20 +1,21 @@
 #include "omp/settings/places.h"
 
+#include "libfj/base/environment.h"
 #include "libfj/os/mask.h"
 #include "libfj/os/topology.h"
 #include "omp/routines.h"
+#include "omp/settings/kmp_places.h"
+#include "omp/settings/origin.h"
 #include "omp/settings/place_syntax.h"
 
-#include <link.h>
 #include <stdlib.h>
-#include <string.h>
 
 static struct fj_cpu_sets reported(struct fjomp_parsed_places parsed, const char *name,
                                    const char *text, bool warn)
 {
     if (parsed.fault && warn)
-        fjomp_warn_of_value(
-            name, text, parsed.places.count ? "is partly ignored:" : "is ignored:", parsed.fault);
+        fj_warn_of_value(name, text,
+                         parsed.places.count ? "is partly ignored:" : "is ignored:", parsed.fault);
     return parsed.places;
 }
 
@@ -36,28 +37,12 @@ static struct fj_cpu_sets places_within(const struct fjomp_environment *environm
     return list;
 }
 
-/* Renamed copies count. Our own libgomp.so.1 is told from them by being a filter. */
-static int is_real_libgomp(struct dl_phdr_info *object, FJ_UNUSED size_t size, FJ_UNUSED void *data)
-{
-    if (strncmp(basename(object->dlpi_name), "libgomp", strlen("libgomp")) != 0)
-        return false;
-    for (unsigned i = 0; i < object->dlpi_phnum; i++) {
-        if (object->dlpi_phdr[i].p_type != PT_DYNAMIC)
-            continue;
-        const ElfW(Dyn) *entry = (const void *)(object->dlpi_addr + object->dlpi_phdr[i].p_vaddr);
-        for (; entry->d_tag != DT_NULL; entry++)
-            if (entry->d_tag == DT_FILTER)
-                return false;
-    }
-    return true;
-}
-
 /* The real libgomp, where it is loaded too, reads the same variables in its constructor and moves
  * the thread to the first place. Any other change of mask is the program's own, and stands. */
 static bool libgomp_narrowed(const struct fjomp_environment *environment,
                              const struct fj_cpu_set *original, const struct fj_cpu_set *now)
 {
-    if (fj_cpu_set_equal(original, now) || !dl_iterate_phdr(is_real_libgomp, NULL))
+    if (fj_cpu_set_equal(original, now) || !fjomp_has_real_libgomp())
         return false;
     struct fj_cpu_sets list = places_within(environment, original, false);
     bool narrowed = list.count && fj_cpu_set_equal(list.items[0], now);
@@ -65,13 +50,44 @@ static bool libgomp_narrowed(const struct fjomp_environment *environment,
     return narrowed;
 }
 
-struct fjomp_places fjomp_choose_places(const struct fjomp_environment *environment)
+/* libomp's own variables outrank the others, as they do there. */
+static struct fjomp_places places_for(const struct fjomp_environment *environment,
+                                      const struct fj_cpu_set *mask)
 {
-    struct fj_cpu_set *now = fj_mask_now();
+    const char *subset_text = environment->values[FJOMP_KMP_HW_SUBSET].text;
+    const char *affinity_text = environment->values[FJOMP_KMP_AFFINITY].text;
+    struct fj_cpu_sets subset = {0};
+    if (subset_text)
+        subset = reported(fjomp_parse_hw_subset(subset_text, mask, ""), "KMP_HW_SUBSET",
+                          subset_text, true);
+    bool is_narrowed = subset.count && !fj_cpu_set_equal(subset.items[0], mask);
+    if (is_narrowed)
+        mask = subset.items[0];
+    struct fjomp_places places = {.cpus_in_mask = fj_cpu_set_count(mask), .policy = -1};
+    if (affinity_text) {
+        struct fjomp_kmp_affinity affinity = fjomp_parse_kmp_affinity(affinity_text, mask, "");
+        places.list = reported(affinity.parsed, "KMP_AFFINITY", affinity_text, true);
+        places.policy = affinity.policy;
+        places.verbose = affinity.verbose;
+    }
+    if (places.policy < 0)
+        places.list = places_within(environment, mask, true);
+    /* Threads that are otherwise free must still keep to the subset. */
+    if (is_narrowed && places.list.count == 0) {
+        fj_cpu_sets_append(&places.list, fj_cpu_set_copy(mask));
+        places.policy = omp_proc_bind_true;
+    }
+    fj_cpu_sets_truncate(&subset, 0);
+    return places;
+}
+
+struct fjomp_places fjomp_choose_places(const struct fjomp_environment *environment,
+                                        bool from_start)
+{
+    struct fj_cpu_set *now = fj_mask_of_main_thread();
     struct fj_cpu_set *original = fj_mask_at_load();
-    const struct fj_cpu_set *mask =
-        original && libgomp_narrowed(environment, original, now) ? original : now;
-    struct fjomp_places places = {places_within(environment, mask, true), fj_cpu_set_count(mask)};
+    bool restores = original && (from_start || libgomp_narrowed(environment, original, now));
+    struct fjomp_places places = places_for(environment, restores ? original : now);
     free(original);
     free(now);
     return places;

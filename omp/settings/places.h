@@ -8,10 +8,14 @@
 struct fjomp_places {
     struct fj_cpu_sets list; /* empty unless threads are bound */
     unsigned cpus_in_mask;   /* before any thread was bound */
+    int policy;              /* an omp_proc_bind_t that outranks OMP_PROC_BIND, or -1 */
+    bool verbose;            /* KMP_AFFINITY asks for a display */
 };
 
-/* Warns of what it cannot use. */
-struct fjomp_places fjomp_choose_places(const struct fjomp_environment *environment);
+/* Within the mask that the process started with, or else the main thread's present one. Warns of
+ * what it cannot use. */
+struct fjomp_places fjomp_choose_places(const struct fjomp_environment *environment,
+                                        bool from_start);
 
 /* The ones in force. The first call reads the environment. */
 const struct fjomp_places *fjomp_places(void);

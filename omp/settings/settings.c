@@ -1,27 +1,62 @@
 /* Turns the values of the environment variables into the settings, once. */
 #include "omp/settings/settings.h"
 
+#include "libfj/base/environment.h"
 #include "libfj/os/cpus.h"
+#include "libfj/os/machine.h"
+#include "libfj/os/os.h"
+#include "libfj/sync/backoff.h"
 #include "omp/routines.h"
 #include "omp/settings/affinity.h"
+#include "omp/settings/binding.h"
+#include "omp/settings/origin.h"
 #include "omp/settings/place_syntax.h"
 #include "omp/settings/places.h"
+#include "omp/settings/stripes.h"
 
 #include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #define VALUE(name) (environment.values[FJOMP_##name])
 
-enum { NS_PER_SPIN = 10 }; /* libgomp's own estimate */
+enum { NS_PER_SPIN = 10 };         /* libgomp's own estimate */
+enum { HARMLESS_STACK = 1 << 30 }; /* Linux may refuse to map more than the machine's memory */
 
-static struct fjomp_environment environment;
+static struct fjomp_environment requested;   /* as it was typed */
+static struct fjomp_environment environment; /* with the values in force */
 static struct fjomp_places places;
 static struct fjomp_settings settings;
-static atomic_bool ready; /* its release store publishes the three above */
+static atomic_bool ready; /* its release store publishes those above */
 
 /* The settle_ functions replace each value that depends on others by the one in force. */
+
+/* A process with no code for libomp may yet load some, which could need its KMP_STACKSIZE. So that
+ * one counts there too, but only where it can do no harm. */
+static bool takes_libomps_stack_size(void)
+{
+    if (!VALUE(KMP_STACKSIZE).given || environment.for_libomp)
+        return VALUE(KMP_STACKSIZE).given;
+    size_t size = (size_t)VALUE(KMP_STACKSIZE).number;
+    return !VALUE(OMP_STACKSIZE).given && size > fj_os_default_stack_size() &&
+           size <= HARMLESS_STACK && !fj_os_limits_addresses();
+}
+
+static void settle_libomp(void)
+{
+    if (takes_libomps_stack_size())
+        VALUE(OMP_STACKSIZE).number = VALUE(KMP_STACKSIZE).number;
+    if (places.policy >= 0)
+        VALUE(OMP_PROC_BIND) = (struct fjomp_value){.given = true, .number = places.policy};
+    VALUE(OMP_DISPLAY_AFFINITY).number |= places.verbose;
+    if (VALUE(KMP_LIBRARY).number == FJOMP_LIBRARY_SERIAL) {
+        VALUE(OMP_NUM_THREADS) = (struct fjomp_value){.given = true, .number = 1};
+        VALUE(OMP_MAX_ACTIVE_LEVELS) = (struct fjomp_value){.given = true, .number = 0};
+    } else if (VALUE(KMP_LIBRARY).given) {
+        bool active = VALUE(KMP_LIBRARY).number == FJOMP_LIBRARY_TURNAROUND;
+        VALUE(OMP_WAIT_POLICY) = (struct fjomp_value){.given = active, .number = active};
+    }
+}
 
 static void settle_nesting(void)
 {
@@ -79,6 +114,7 @@ static struct fjomp_icvs initial_icvs(void)
 static void display(bool verbose)
 {
     struct fjomp_environment shown = environment;
+    shown.values[FJOMP_FJ_THREADS].number = fj_environment_threads();
     char *list = shown.values[FJOMP_OMP_PLACES].text = fjomp_places_text(&places.list);
     char *format = shown.values[FJOMP_OMP_AFFINITY_FORMAT].text =
         fjomp_copy_affinity_format(VALUE(OMP_AFFINITY_FORMAT).text);
@@ -87,13 +123,10 @@ static void display(bool verbose)
     free(list);
 }
 
-/* Overwrites all that it sets: pthread_once runs it afresh in a child that was forked meanwhile. */
-static void read_settings(void)
+static void settle(unsigned cpus)
 {
-    int program_errno = errno;
-    fjomp_read_environment(&environment, environ);
-    places = fjomp_choose_places(&environment);
-    unsigned cpus = fj_cpus_within_quota(places.cpus_in_mask);
+    environment = requested;
+    settle_libomp();
     settle_nesting();
     settle_threads(cpus);
     settle_device();
@@ -101,7 +134,8 @@ static void read_settings(void)
         .icvs = initial_icvs(),
         .cpus = cpus,
         .stack_size = (size_t)VALUE(OMP_STACKSIZE).number,
-        .wait_ns = wait_ns(VALUE(GOMP_SPINCOUNT).number),
+        .wait_ns = VALUE(KMP_BLOCKTIME).given ? VALUE(KMP_BLOCKTIME).number
+                                              : wait_ns(VALUE(GOMP_SPINCOUNT).number),
         .max_task_priority = (int)VALUE(OMP_MAX_TASK_PRIORITY).number,
         .teams = (int)VALUE(OMP_NUM_TEAMS).number,
         .teams_thread_limit = (int)VALUE(OMP_TEAMS_THREAD_LIMIT).number,
@@ -112,12 +146,25 @@ static void read_settings(void)
         .defer_like_libgomp = VALUE(FJ_DEFER).number,
         .acc_device_type = VALUE(ACC_DEVICE_TYPE).text,
         .acc_device_number = (int)VALUE(ACC_DEVICE_NUM).number,
+        .acc_tools = VALUE(ACC_PROFLIB).text,
         .debug = VALUE(GOMP_DEBUG).number,
         .stats = VALUE(FJ_STATS).number,
         .profile = VALUE(FJ_PROFILE).number,
         .trace_path = VALUE(FJ_TRACE).text,
         .affinity_format = VALUE(OMP_AFFINITY_FORMAT).text,
     };
+}
+
+/* Overwrites all that it sets: pthread_once runs it afresh in a child that was forked meanwhile. */
+static void read_settings(void)
+{
+    int program_errno = errno;
+    bool from_start = fjomp_is_needed_from_start();
+    char **entries = fjomp_environment_entries(from_start);
+    fjomp_read_environment(&requested, entries);
+    free(entries);
+    places = fjomp_choose_places(&requested, from_start);
+    settle(fj_cpus_within_quota(places.cpus_in_mask));
     if (VALUE(OMP_DISPLAY_ENV).number != FJOMP_DISPLAY_NOTHING)
         display(VALUE(OMP_DISPLAY_ENV).number == FJOMP_DISPLAY_VERBOSE);
     errno = program_errno;
@@ -130,6 +177,47 @@ const struct fjomp_settings *fjomp_settings(void)
     if (FJ_UNLIKELY(!fj_load(&ready, acquire)))
         pthread_once(&once, read_settings);
     return &settings;
+}
+
+static bool chooses_places(enum fjomp_variable variable)
+{
+    return variable == FJOMP_OMP_PLACES || variable == FJOMP_OMP_PROC_BIND ||
+           variable == FJOMP_GOMP_CPU_AFFINITY || variable == FJOMP_KMP_AFFINITY ||
+           variable == FJOMP_KMP_HW_SUBSET;
+}
+
+/* The calling task takes each initial value that is no longer as it was BEFORE. */
+static void follow_changes(const struct fjomp_icvs *before)
+{
+#define FOLLOW(field)                         \
+    if (settings.icvs.field != before->field) \
+    fjomp_own_icvs()->field = settings.icvs.field
+    FOLLOW(allocator);
+    FOLLOW(threads);
+    FOLLOW(thread_limit);
+    FOLLOW(schedule);
+    FOLLOW(chunk);
+    FOLLOW(default_device);
+    FOLLOW(max_active_levels);
+    FOLLOW(bind);
+    FOLLOW(dynamic);
+}
+
+void fjomp_settings_apply(const char *entry)
+{
+    int program_errno = errno;
+    fjomp_settings();
+    unsigned stripe = fjomp_take_stripe(&settings), cpus = settings.cpus;
+    struct fjomp_icvs before = settings.icvs;
+    if (chooses_places(fjomp_override_variable(&requested, entry)) && !fjomp_has_bound_a_thread()) {
+        places = fjomp_choose_places(&requested, false);
+        cpus = fj_cpus_within_quota(places.cpus_in_mask);
+    }
+    settle(cpus);
+    fj_backoff_set_patience(settings.wait_ns);
+    fjomp_release_stripe(stripe);
+    follow_changes(&before);
+    errno = program_errno;
 }
 
 const struct fjomp_places *fjomp_places(void)

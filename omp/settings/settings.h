@@ -26,6 +26,7 @@ struct fjomp_settings {
     bool defer_like_libgomp;     /* FJ_DEFER=libgomp */
     const char *acc_device_type; /* ACC_DEVICE_TYPE, or NULL */
     int acc_device_number;
+    const char *acc_tools;       /* ACC_PROFLIB, or NULL */
     const char *affinity_format; /* OMP_AFFINITY_FORMAT, or NULL */
     bool debug;                  /* GOMP_DEBUG */
     bool stats;                  /* FJ_STATS */
@@ -33,8 +34,13 @@ struct fjomp_settings {
     const char *trace_path;      /* FJ_TRACE, or NULL */
 };
 
-/* The first call reads the environment and the CPU mask. Any thread may call it. */
+/* The first call works them out: see origin.h. Any thread may call it. */
 const struct fjomp_settings *fjomp_settings(void);
+
+/* Acts as if ENTRY, "NAME=VALUE", had been in the environment, for the calling task and for threads
+ * and teams that start later. Places cannot change once a thread is bound. Call it while no region
+ * runs. */
+void fjomp_settings_apply(const char *entry);
 
 /* Applies the list entries of OMP_NUM_THREADS and OMP_PROC_BIND for a region at LEVEL (from 1). */
 void fjomp_icvs_for_level(struct fjomp_icvs *icvs, unsigned level);

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define WORDS(...) ((const struct fjomp_word[]){__VA_ARGS__, {NULL, 0}})
+#define WORDS(...) ((const struct fj_word[]){__VA_ARGS__, {NULL, 0}})
 
 /* Single words and numbers. */
 
@@ -19,15 +19,15 @@ static const char *scan_single(const struct fjomp_syntax *syntax, const char *te
                                struct fjomp_value *value)
 {
     bool found = syntax->words
-                     ? fjomp_scan_word(&text, syntax->words, &value->number)
-                     : fjomp_scan_decimal(&text, syntax->least, syntax->most, &value->number);
+                     ? fj_scan_word(&text, syntax->words, &value->number)
+                     : fj_scan_decimal(&text, syntax->least, syntax->most, &value->number);
     return found ? text : NULL;
 }
 
 static void show_entry(const struct fjomp_syntax *syntax, int64_t entry, FILE *out)
 {
     if (syntax->words)
-        fputs(fjomp_word_name(syntax->words, entry), out);
+        fputs(fj_word_name(syntax->words, entry), out);
     else
         fprintf(out, "%" PRId64, entry);
 }
@@ -63,6 +63,9 @@ const struct fjomp_syntax fjomp_defer_syntax =
 const struct fjomp_syntax fjomp_display_syntax =
     CHOICE("true, false or verbose", {"FALSE", FJOMP_DISPLAY_NOTHING},
            {"TRUE", FJOMP_DISPLAY_STANDARD}, {"VERBOSE", FJOMP_DISPLAY_VERBOSE});
+const struct fjomp_syntax fjomp_library_syntax =
+    CHOICE("throughput, turnaround or serial", {"THROUGHPUT", FJOMP_LIBRARY_THROUGHPUT},
+           {"TURNAROUND", FJOMP_LIBRARY_TURNAROUND}, {"SERIAL", FJOMP_LIBRARY_SERIAL});
 const struct fjomp_syntax fjomp_offload_syntax =
     CHOICE("default, mandatory or disabled", {"DEFAULT", FJOMP_OFFLOAD_DEFAULT},
            {"MANDATORY", FJOMP_OFFLOAD_MANDATORY}, {"DISABLED", FJOMP_OFFLOAD_DISABLED});
@@ -71,6 +74,7 @@ const struct fjomp_syntax fjomp_natural_syntax =
     RANGE("a whole number from 0 to 2147483647", 0, INT_MAX);
 const struct fjomp_syntax fjomp_positive_syntax =
     RANGE("a whole number from 1 to 2147483647", 1, INT_MAX);
+const struct fjomp_syntax fjomp_pool_size_syntax = {.show = show_entries};
 const struct fjomp_syntax fjomp_levels_syntax = RANGE("a whole number, 0 or more", 0, INT64_MAX);
 const struct fjomp_syntax fjomp_limit_syntax = RANGE("a whole number, 1 or more", 1, INT64_MAX);
 
@@ -83,7 +87,7 @@ static const char *scan_list(const struct fjomp_syntax *syntax, const char *text
     do {
         text = scan_single(syntax, text, value);
         value->list[value->count++] = (unsigned)value->number;
-    } while (text && fjomp_scan_char(&text, ','));
+    } while (text && fj_scan_char(&text, ','));
     value->number = value->list[0];
     return text;
 }
@@ -98,10 +102,10 @@ static const char *scan_policies(const struct fjomp_syntax *syntax, const char *
     return text;
 }
 
-_Static_assert(FJOMP_MAX_THREADS == 65535, "the warning states the limit");
+/* A thread limit or OMP_DYNAMIC may bring a size beyond FJOMP_MAX_THREADS within reach. */
 const struct fjomp_syntax fjomp_team_sizes_syntax = {
-    scan_list, show_entries, "a whole number from 1 to 65535, or a list such as 4,2", .least = 1,
-    .most = FJOMP_MAX_THREADS};
+    scan_list, show_entries, "a whole number from 1 to 2147483647, or a list such as 4,2",
+    .least = 1, .most = INT_MAX};
 
 const struct fjomp_syntax fjomp_policies_syntax = {
     scan_policies, show_entries, "true, false, or a list of primary, close and spread",
@@ -112,12 +116,12 @@ const struct fjomp_syntax fjomp_policies_syntax = {
 /* Numbers with units. */
 
 /* A product that is too large becomes INT64_MAX. */
-static bool scan_scaled(const char **text, const struct fjomp_word *units, int64_t unit,
+static bool scan_scaled(const char **text, const struct fj_word *units, int64_t unit,
                         int64_t *number)
 {
-    if (!fjomp_scan_decimal(text, 0, INT64_MAX, number))
+    if (!fj_scan_decimal(text, 0, INT64_MAX, number))
         return false;
-    fjomp_scan_word(text, units, &unit);
+    fj_scan_word(text, units, &unit);
     if (__builtin_mul_overflow(*number, unit, number))
         *number = INT64_MAX;
     return true;
@@ -126,22 +130,46 @@ static bool scan_scaled(const char **text, const struct fjomp_word *units, int64
 static const char *scan_stack_size(const struct fjomp_syntax *syntax, const char *text,
                                    struct fjomp_value *value)
 {
-    static const struct fjomp_word units[] = {
+    static const struct fj_word units[] = {
         {"B", 1}, {"K", 1 << 10}, {"M", 1 << 20}, {"G", 1 << 30}, {NULL, 0}};
     bool valid = scan_scaled(&text, units, 1 << 10, &value->number) &&
                  value->number >= PTHREAD_STACK_MIN && value->number <= syntax->most;
     return valid ? text : NULL;
 }
 
+static const struct fj_word endless[] = {
+    {"infinite", INT64_MAX}, {"infinity", INT64_MAX}, {NULL, 0}};
+
 static const char *scan_spin_count(FJ_UNUSED const struct fjomp_syntax *syntax, const char *text,
                                    struct fjomp_value *value)
 {
-    static const struct fjomp_word endless[] = {
-        {"infinite", INT64_MAX}, {"infinity", INT64_MAX}, {NULL, 0}};
-    static const struct fjomp_word units[] = {
+    static const struct fj_word units[] = {
         {"k", 1000}, {"M", 1000000}, {"G", 1000000000}, {"T", 1000000000000}, {NULL, 0}};
-    bool valid = fjomp_scan_word(&text, endless, &value->number) ||
+    bool valid = fj_scan_word(&text, endless, &value->number) ||
                  scan_scaled(&text, units, 1, &value->number);
+    return valid ? text : NULL;
+}
+
+/* libomp gives a stack that is too small its least size, and counts bytes if there is no unit. */
+static const char *scan_byte_size(const struct fjomp_syntax *syntax, const char *text,
+                                  struct fjomp_value *value)
+{
+    static const struct fj_word units[] = {{"B", 1},        {"K", 1 << 10},  {"KB", 1 << 10},
+                                           {"M", 1 << 20},  {"MB", 1 << 20}, {"G", 1 << 30},
+                                           {"GB", 1 << 30}, {NULL, 0}};
+    bool valid = scan_scaled(&text, units, 1, &value->number) && value->number <= syntax->most;
+    value->number = FJ_MAX(value->number, syntax->least);
+    return valid ? text : NULL;
+}
+
+/* The value is in nanoseconds. */
+static const char *scan_block_time(FJ_UNUSED const struct fjomp_syntax *syntax, const char *text,
+                                   struct fjomp_value *value)
+{
+    static const struct fj_word units[] = {
+        {"us", 1000}, {"ms", 1000000}, {"s", 1000000000}, {NULL, 0}};
+    bool valid = fj_scan_word(&text, endless, &value->number) ||
+                 scan_scaled(&text, units, 1000000, &value->number);
     return valid ? text : NULL;
 }
 
@@ -159,23 +187,26 @@ const struct fjomp_syntax fjomp_stack_size_syntax = {
     "a size such as 512K, 16M or 1G, between the system's least stack and 1024G",
     .most = FJ_MIN(1LL << 40, PTRDIFF_MAX)};
 
+const struct fjomp_syntax fjomp_byte_size_syntax = {
+    scan_byte_size, show_entries, "a size such as 512K, 16M or 1G, up to 1024G", .least = 128 << 10,
+    .most = FJ_MIN(1LL << 40, PTRDIFF_MAX)};
+
 const struct fjomp_syntax fjomp_spin_count_syntax = {
     scan_spin_count, show_spin_count, .expected = "a count such as 0, 5000 or 10k, or infinite"};
 
 /* Schedules. */
 
-static const struct fjomp_word modifiers[] = {
-    {"MONOTONIC", true}, {"NONMONOTONIC", false}, {NULL, 0}};
+static const struct fj_word modifiers[] = {{"MONOTONIC", true}, {"NONMONOTONIC", false}, {NULL, 0}};
 
 static const char *scan_schedule(const struct fjomp_syntax *syntax, const char *text,
                                  struct fjomp_value *value)
 {
     int64_t monotonic = false;
     int64_t chunk = 0;
-    bool modified = fjomp_scan_word(&text, modifiers, &monotonic);
-    if ((modified && !fjomp_scan_char(&text, ':')) ||
-        !fjomp_scan_word(&text, syntax->words, &value->number) ||
-        (fjomp_scan_char(&text, ',') && !fjomp_scan_decimal(&text, 0, INT_MAX, &chunk)))
+    bool modified = fj_scan_word(&text, modifiers, &monotonic);
+    if ((modified && !fj_scan_char(&text, ':')) ||
+        !fj_scan_word(&text, syntax->words, &value->number) ||
+        (fj_scan_char(&text, ',') && !fj_scan_decimal(&text, 0, INT_MAX, &chunk)))
         return NULL;
     bool is_static = value->number == omp_sched_static;
     value->chunk = chunk ? (int)chunk : !is_static;
@@ -192,7 +223,7 @@ static void show_schedule(const struct fjomp_syntax *syntax, const struct fjomp_
     bool monotonic = kind != value->number;
     bool is_static = kind == omp_sched_static;
     if (monotonic != is_static)
-        fprintf(out, "%s:", fjomp_word_name(modifiers, monotonic));
+        fprintf(out, "%s:", fj_word_name(modifiers, monotonic));
     show_entry(syntax, kind, out);
     if (kind != omp_sched_auto && value->chunk != !is_static)
         fprintf(out, ",%d", value->chunk);
@@ -234,7 +265,7 @@ static const char *scan_allocator(FJ_UNUSED const struct fjomp_syntax *syntax, c
 static void show_allocator(const struct fjomp_syntax *syntax, const struct fjomp_value *value,
                            FILE *out)
 {
-    const char *name = fjomp_word_name(fjomp_predefined_allocators, value->number);
+    const char *name = fj_word_name(fjomp_predefined_allocators, value->number);
     if (*name)
         fputs(name, out);
     else
@@ -242,6 +273,9 @@ static void show_allocator(const struct fjomp_syntax *syntax, const struct fjomp
 }
 
 const struct fjomp_syntax fjomp_text_syntax = {scan_text, show_text, .expected = "text"};
+
+const struct fjomp_syntax fjomp_block_time_syntax = {
+    scan_block_time, show_text, .expected = "milliseconds, a time such as 50us, or infinite"};
 
 const struct fjomp_syntax fjomp_affinity_format_syntax = {
     scan_affinity_format, show_text, .expected = "text with fields such as %n, %0.4L or %{host}"};
@@ -256,11 +290,11 @@ bool fjomp_parse_value(const struct fjomp_syntax *syntax, const char *text,
 {
     struct fjomp_value parsed = {.given = true};
     const char *rest = syntax->scan(syntax, text, &parsed);
-    if (!rest || !fjomp_scan_end(rest)) {
+    if (!rest || !fj_scan_end(rest)) {
         fjomp_free_value(&parsed);
         return false;
     }
-    parsed.text = fjomp_copy_text(text);
+    parsed.text = fj_copy_text(text);
     *value = parsed;
     return true;
 }

@@ -1,12 +1,15 @@
 #include "omp/settings/variables.h"
 
+#include "libfj/base/environment.h"
 #include "libfj/base/fail.h"
 #include "omp/routines.h"
+#include "omp/settings/origin.h"
 #include "omp/settings/settings.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 enum {
     PER_DEVICE = 1 << 0,   /* also has the forms NAME_ALL, NAME_DEV and NAME_DEV_number */
@@ -15,6 +18,9 @@ enum {
     HIDDEN = 1 << 3,       /* never displayed */
     MAY_BE_EMPTY = 1 << 4, /* which is the same as unset */
     REPORT = 1 << 5,       /* ignored in a privileged program, which must not write where told */
+    NATIVE = 1 << 6,       /* read by a lower layer, which needs it where there is no OpenMP */
+    LIBOMP = 1 << 7,       /* ignored unless there is code that was built for libomp */
+    LIBOMP_QUIET = 1 << 8, /* without such code, a bad value gets no warning */
 };
 
 #define DESCRIBE(name, syntax, initial, flags) {#name, &fjomp_##syntax##_syntax, initial, flags},
@@ -36,17 +42,6 @@ struct fjomp_device_value {
     struct fjomp_value value;
 };
 
-void fjomp_warn_of_value(const char *name, const char *text, const char *verdict,
-                         const char *detail)
-{
-    char shown[80];
-    size_t length = 0;
-    for (; text[length] && length < sizeof shown; length++)
-        shown[length] = (char)((unsigned char)text[length] < ' ' ? '?' : text[length]);
-    fj_warn("%.*s='%.*s%s' %s %s", (int)strcspn(name, "="), name, (int)length, shown,
-            text[length] ? "..." : "", verdict, detail);
-}
-
 /* SUFFIX is what follows a variable's name in an entry of the environment. */
 static int addressee(const char *suffix)
 {
@@ -61,8 +56,8 @@ static int addressee(const char *suffix)
     if (strncmp(suffix, numbered, strlen(numbered)) != 0)
         return FOR_NOBODY;
     suffix += strlen(numbered);
-    return fjomp_scan_decimal(&suffix, 0, INT_MAX, &device) && *suffix == '=' ? (int)device
-                                                                              : FOR_NOBODY;
+    return fj_scan_decimal(&suffix, 0, INT_MAX, &device) && *suffix == '=' ? (int)device
+                                                                           : FOR_NOBODY;
 }
 
 static void read_entry(struct fjomp_environment *environment, const char *entry,
@@ -71,14 +66,18 @@ static void read_entry(struct fjomp_environment *environment, const char *entry,
     const struct variable *variable = &variables[index];
     const char *text = strchr(entry, '=') + 1;
     struct fjomp_value value;
-    if ((device == FOR_HOST && environment->values[index].given) ||
+    if ((variable->flags & NATIVE) || (device == FOR_HOST && environment->values[index].given) ||
         ((variable->flags & MAY_BE_EMPTY) && !*text) ||
-        ((variable->flags & REPORT) && !secure_getenv(variable->name)))
+        ((variable->flags & REPORT) && getauxval(AT_SECURE)))
+        return;
+    bool is_stray = (variable->flags & (LIBOMP | LIBOMP_QUIET)) && !environment->for_libomp;
+    if (is_stray && (variable->flags & LIBOMP || device != FOR_HOST))
         return;
     if (device != FOR_HOST && !(variable->flags & PER_DEVICE)) {
-        fjomp_warn_of_value(entry, text, "is ignored: no suffix may follow", variable->name);
+        fj_warn_of_value(entry, text, "is ignored: no suffix may follow", variable->name);
     } else if (!fjomp_parse_value(variable->syntax, text, &value)) {
-        fjomp_warn_of_value(entry, text, "is ignored: expected", variable->syntax->expected);
+        if (!is_stray)
+            fj_warn_of_value(entry, text, "is ignored: expected", variable->syntax->expected);
     } else if (device == FOR_HOST) {
         environment->values[index] = value;
     } else {
@@ -100,13 +99,21 @@ static void match_entry(struct fjomp_environment *environment, const char *entry
     }
 }
 
+static bool mentions_libomp(char *const *entries)
+{
+    while (*entries && strncmp(*entries, "KMP_", strlen("KMP_")) != 0)
+        entries++;
+    return *entries;
+}
+
 void fjomp_read_environment(struct fjomp_environment *environment, char *const *entries)
 {
     struct fjomp_value *values = environment->values;
     environment->device_values = NULL;
+    environment->for_libomp = mentions_libomp(entries) && fjomp_has_libomp_code();
     for (enum fjomp_variable index = 0; index < FJOMP_VARIABLE_COUNT; index++)
         values[index] = (struct fjomp_value){.number = variables[index].initial, .chunk = 1};
-    for (; entries && *entries; entries++)
+    for (; *entries; entries++)
         match_entry(environment, *entries);
 
     /* A name for the host alone outranks NAME_ALL. */
@@ -117,16 +124,29 @@ void fjomp_read_environment(struct fjomp_environment *environment, char *const *
             values[at->variable] = at->value;
 }
 
+enum fjomp_variable fjomp_override_variable(struct fjomp_environment *environment,
+                                            const char *entry)
+{
+    struct fjomp_environment alone = {.for_libomp = environment->for_libomp = true};
+    match_entry(&alone, entry);
+    enum fjomp_variable index = 0;
+    while (index < FJOMP_VARIABLE_COUNT && !alone.values[index].given)
+        index++;
+    if (index < FJOMP_VARIABLE_COUNT)
+        environment->values[index] = alone.values[index];
+    return index;
+}
+
 static void show_line(enum fjomp_variable index, int device, const struct fjomp_value *value,
                       FILE *out)
 {
-    static const struct fjomp_word labels[] = {
+    static const struct fj_word labels[] = {
         {"host", FOR_HOST}, {"all", FOR_ALL}, {"device", FOR_DEVICES}, {NULL, 0}};
     const struct variable *variable = &variables[index];
     if (device >= 0)
         fprintf(out, "  [%d] %s = '", device, variable->name);
     else
-        fprintf(out, "  [%s] %s = '", fjomp_word_name(labels, device), variable->name);
+        fprintf(out, "  [%s] %s = '", fj_word_name(labels, device), variable->name);
     variable->syntax->show(variable->syntax, value, out);
     fputs("'\n", out);
 }

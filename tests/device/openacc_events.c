@@ -123,6 +123,15 @@ TEST_ALONE(a_thread_mutes_only_itself, "")
     check_compute("aa");
 }
 
+TEST_ALONE(a_shutdown_forgets_which_threads_were_muted, "")
+{
+    for_both_ends(acc_prof_register, note_a, acc_reg);
+    acc_prof_unregister(acc_ev_none, NULL, acc_toggle_per_thread);
+    check_compute("");
+    acc_shutdown(acc_device_host);
+    check_compute("aa");
+}
+
 CALLBACK(note_once)
 {
     note("1");

@@ -43,10 +43,10 @@ refused() { peer='' bad "$@"; }
 good OMP_NUM_THREADS threads=3,3,3 3 ' 3 ' +3 03 $'\t3\r'
 good OMP_NUM_THREADS threads=4,2,2 4,2 ' 4 , 2 '
 good OMP_NUM_THREADS levels=255 4,3,2,1
-good OMP_NUM_THREADS threads=65535,65535,65535 65535
+good OMP_NUM_THREADS threads=65536,65536,65536 65536
 bad OMP_NUM_THREADS '' ' ' 0 -1 3.0 3x '3 4' 4, ,4 4,0 4,,2 0x4 1e3 auto '"4"' $'1\n2' \
     99999999999999999999999
-refused OMP_NUM_THREADS 65536 4294967297 2,1000000
+refused OMP_NUM_THREADS 4294967297 2,4294967297
 
 good OMP_SCHEDULE schedule=80000001,0 static STATIC ' Static ' static,0 monotonic:static
 good OMP_SCHEDULE schedule=1,7 nonmonotonic:static,7 ' NonMonotonic : static , 7 '

@@ -1,4 +1,4 @@
-/* The environment and the CPU mask are read at the first OpenMP call. */
+/* The first call of a program that needs OpenMP from its start. late_load.sh has the others. */
 // test-ways: preloaded linked beside-libgomp
 #include "tests/harness/tap.h"
 
@@ -24,18 +24,21 @@ static int cpus_of(pid_t process)
     return CPU_COUNT(&mask);
 }
 
-TEST_ALONE(a_program_may_set_variables_before_it, "OMP_NUM_THREADS=2")
+TEST_ALONE(changes_to_the_environment_are_ignored, "OMP_NUM_THREADS=2;OMP_DYNAMIC=true")
 {
     setenv("OMP_NUM_THREADS", "7", 1);
-    CHECK_EQ(omp_get_max_threads(), 7);
-    setenv("OMP_NUM_THREADS", "9", 1);
-    CHECK_EQ(omp_get_max_threads(), 7);
+    setenv("OMP_THREAD_LIMIT", "1", 1);
+    unsetenv("OMP_DYNAMIC");
+    CHECK_EQ(omp_get_max_threads(), 2);
+    CHECK(omp_get_thread_limit() > 1);
+    CHECK_EQ(omp_get_dynamic(), 1);
 }
 
-TEST_ALONE(a_cleared_environment_gives_defaults, "OMP_DYNAMIC=true")
+TEST_ALONE(the_program_may_overwrite_and_clear_its_environment, "OMP_NUM_THREADS=5")
 {
+    *getenv("OMP_NUM_THREADS") = '9';
     clearenv();
-    CHECK_EQ(omp_get_dynamic(), 0);
+    CHECK_EQ(omp_get_max_threads(), 5);
 }
 
 TEST_ALONE(it_leaves_errno_alone, "OMP_NUM_THREADS=2;OMP_PLACES=ll_caches")
@@ -59,13 +62,18 @@ TEST_ALONE(binding_uses_the_whole_mask, "OMP_PROC_BIND=close")
     }
 }
 
-static void check_own_mask_stands(void)
+static cpu_set_t pin_self(void)
 {
     cpu_set_t mask = mask_of(getppid());
     for (int cpu = 0; CPU_COUNT(&mask) > 1; cpu++)
         CPU_CLR(cpu, &mask);
     CHECK_EQ(sched_setaffinity(0, sizeof mask, &mask), 0);
-    CHECK_EQ(omp_get_max_threads(), 1);
+    return mask;
+}
+
+TEST_ALONE(a_mask_that_the_program_set_stands, "")
+{
+    cpu_set_t mask = pin_self();
     CHECK_EQ(omp_get_num_procs(), 1);
 #pragma omp parallel num_threads(3)
     {
@@ -74,22 +82,18 @@ static void check_own_mask_stands(void)
     }
 }
 
-TEST_ALONE(a_mask_that_the_program_set_stands, "")
+TEST_ALONE(places_come_from_the_mask_at_the_start, "OMP_PLACES=threads")
 {
-    check_own_mask_stands();
+    pin_self();
+    CHECK_EQ(omp_get_num_places(), cpus_of(getppid()));
 }
 
-TEST_ALONE(a_mask_that_the_program_set_stands_under_binding, "OMP_PROC_BIND=spread")
+TEST_ALONE(binding_starts_with_the_first_region, "OMP_PLACES=threads")
 {
-    check_own_mask_stands();
-}
-
-TEST_ALONE(binding_starts_with_the_first_region, "")
-{
-    setenv("OMP_PLACES", "threads", 1);
+    int cpus = cpus_of(0);
     CHECK_EQ(omp_get_place_num(), 0);
     CHECK_EQ(omp_get_partition_num_places(), cpus_of(getppid()));
-    CHECK_EQ(cpus_of(0), cpus_of(getppid()));
+    CHECK_EQ(cpus_of(0), cpus);
 }
 
 static pthread_barrier_t barrier;
@@ -116,14 +120,14 @@ TEST_ALONE(a_child_forked_during_it_reads_them_itself, "OMP_NUM_THREADS=5")
     pthread_t thread;
     int status = -1;
     pthread_barrier_init(&barrier, NULL, 2);
-    setenv("OMP_DYNAMIC", "bad", 1);
+    setenv("FJ_STATS", "bad", 1);
     stderr = fopencookie(NULL, "w", (cookie_io_functions_t){.write = stall});
     setlinebuf(stderr);
     pthread_create(&thread, NULL, make_first_call, NULL);
     pthread_barrier_wait(&barrier);
     pid_t child = fork();
     if (child == 0) {
-        unsetenv("OMP_DYNAMIC");
+        unsetenv("FJ_STATS");
         _exit(omp_get_max_threads());
     }
     pthread_barrier_wait(&barrier);

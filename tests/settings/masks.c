@@ -17,7 +17,7 @@ static size_t mask_bytes; /* all set; 0 refuses the call */
 static unsigned current_cpu;
 static int files_opened;
 
-int fj_os_get_affinity(unsigned long *words, size_t size)
+int fj_os_get_affinity(FJ_UNUSED int thread, unsigned long *words, size_t size)
 {
     if (!mask_bytes)
         return ENOSYS;
@@ -28,9 +28,14 @@ int fj_os_get_affinity(unsigned long *words, size_t size)
     return 0;
 }
 
-bool fj_os_get_affinity_early(unsigned long *words, size_t size)
+FJ_EARLY bool fj_os_get_affinity_early(FJ_UNUSED unsigned long *words, FJ_UNUSED size_t size)
 {
-    return fj_os_get_affinity(words, size) == 0;
+    return false;
+}
+
+int fj_os_process_id(void)
+{
+    return 1;
 }
 
 unsigned fj_os_online_cpus(void)

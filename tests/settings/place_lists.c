@@ -1,10 +1,10 @@
 /* Place lists on machines larger than this one. */
 // clang-format off
-// test-sources: libfj/os/topology.c libfj/os/cpu_set.c libfj/os/machine.c libfj/base/fail.c omp/settings/place_syntax.c omp/settings/scan.c
+// test-sources: libfj/os/topology.c libfj/os/cpu_set.c libfj/os/machine.c libfj/base/fail.c omp/settings/place_syntax.c omp/settings/kmp_places.c libfj/base/scan.c
 // clang-format on
 // test-ways: linked
 #include "libfj/os/topology.h"
-#include "omp/settings/place_syntax.h"
+#include "omp/settings/kmp_places.h"
 #include "tests/settings/fixture.h"
 
 #define CPU "/sys/devices/system/cpu/cpu%d"
@@ -120,4 +120,47 @@ TEST(cpu_affinity_lists_single_processors)
     expect_parsed(fjomp_parse_cpu_affinity("0 3,1-2 4-10:3 0x20 63-900", mask),
                   "{0},{3},{1},{2},{4},{7},{10},{32},{63}", NULL);
     free(mask);
+}
+
+static void expect_kmp(const char *text, const char *want, const char *fault)
+{
+    struct fj_cpu_set *mask = fj_cpu_set_from_list(strdup("0-3,8-11"), 64);
+    expect_parsed(fjomp_parse_kmp_affinity(text, mask, root).parsed, want, fault);
+    free(mask);
+}
+
+TEST(kmp_affinity_orders_the_processors)
+{
+    build_machine();
+    expect_kmp("granularity=fine,compact", "{0},{8},{2},{10},{1},{9},{3},{11}", NULL);
+    expect_kmp("granularity=fine,compact,1,0", "{0},{2},{1},{3},{8},{10},{9},{11}", NULL);
+    expect_kmp(" Scatter , Granularity = THREAD ", "{0},{1},{2},{3},{8},{9},{10},{11}", NULL);
+    expect_kmp("compact,0,3,granularity=fine", "{10},{1},{9},{3},{11},{0},{8},{2}", NULL);
+    expect_kmp("granularity=fine,physical,1", "{1},{3},{8},{10},{9},{11},{0},{2}", NULL);
+    expect_kmp("scatter", "{0,8},{1,9},{2,10},{3,11},{0,8},{1,9},{2,10},{3,11}", NULL);
+    expect_kmp("granularity=fine,proclist=[3,0-2:2,{1,8-9}],explicit", "{3},{0},{2},{1,8:2}", NULL);
+    expect_kmp("proclist=[3,5],explicit", "{3,11}", "some places");
+    expect_kmp("explicit", "", "no processor");
+    expect_kmp("noverbose,none", "", NULL);
+    expect_kmp("compact,1,0,0", "", "expected");
+    expect_kmp("proclist=[0,{1", "", "expected");
+}
+
+static void expect_subset(const char *text, const char *want, const char *fault)
+{
+    struct fj_cpu_set *mask = fj_cpu_set_from_list(strdup("0-15"), 64);
+    expect_parsed(fjomp_parse_hw_subset(text, mask, root), want, fault);
+    free(mask);
+}
+
+TEST(kmp_hw_subset_selects_at_each_level)
+{
+    build_machine();
+    expect_subset("1t", "{0:8}", NULL);
+    expect_subset("1s", "{0,2,4,6,8,10,12,14}", NULL);
+    expect_subset("1S@1x2Cx1T", "{1,3}", NULL);
+    expect_subset("2 sockets, *c@3, 1threads@1", "{14:2}", NULL);
+    expect_subset("5c", "", "asks for more");
+    expect_subset("1s@2", "", "asks for more");
+    expect_subset("2", "", "expected");
 }

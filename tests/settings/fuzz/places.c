@@ -1,6 +1,16 @@
 /* A place list stays inside the mask, and its printed form means the same list. */
-#include "omp/settings/place_syntax.h"
+#include "omp/settings/kmp_places.h"
 #include "tests/settings/fuzz/fuzz.h"
+
+static void check_inside(struct fj_cpu_sets places, const struct fj_cpu_set *mask)
+{
+    for (unsigned i = 0; i < places.count; i++) {
+        assert(fj_cpu_set_count(places.items[i]) > 0);
+        fj_cpu_set_subtract(places.items[i], mask);
+        assert(fj_cpu_set_count(places.items[i]) == 0);
+    }
+    fj_cpu_sets_truncate(&places, 0);
+}
 
 static void fuzz_text(char *text)
 {
@@ -8,6 +18,9 @@ static void fuzz_text(char *text)
     struct fjomp_parsed_places parsed = fjomp_parse_cpu_affinity(text, mask);
     assert(!parsed.fault == (parsed.places.count > 0));
     fj_cpu_sets_truncate(&parsed.places, 0);
+
+    check_inside(fjomp_parse_hw_subset(text, mask, "/dev/null").places, mask);
+    check_inside(fjomp_parse_kmp_affinity(text, mask, "/dev/null").parsed.places, mask);
 
     parsed = fjomp_parse_places(text, mask, "/dev/null");
     assert(parsed.fault || parsed.places.count);

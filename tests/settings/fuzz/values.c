@@ -1,5 +1,5 @@
 /* A value that any variable accepts is displayed as text that it accepts too. */
-#include "gomp_shim/abi.h"
+#include "omp/routines.h"
 #include "omp/settings/variables.h"
 #include "tests/settings/fuzz/fuzz.h"
 
@@ -16,7 +16,7 @@ static void check_syntax(const struct fjomp_syntax *syntax, const char *text)
 {
     struct fjomp_value value;
     struct fjomp_value again;
-    if (!fjomp_parse_value(syntax, text, &value))
+    if (!syntax->scan || !fjomp_parse_value(syntax, text, &value))
         return;
     char *shown;
     size_t size;

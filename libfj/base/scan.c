@@ -1,4 +1,4 @@
-#include "omp/settings/scan.h"
+#include "libfj/base/scan.h"
 
 #include "libfj/base/fail.h"
 
@@ -21,7 +21,7 @@ static bool continues_word(char next)
     return next == '_' || (lower(next) >= 'a' && lower(next) <= 'z');
 }
 
-bool fjomp_scan_char(const char **text, char wanted)
+bool fj_scan_char(const char **text, char wanted)
 {
     const char *at = after_space(*text);
     if (*at != wanted)
@@ -30,14 +30,14 @@ bool fjomp_scan_char(const char **text, char wanted)
     return true;
 }
 
-bool fjomp_scan_word(const char **text, const struct fjomp_word *words, int64_t *value)
+static bool scan_name(const char **text, const struct fj_word *words, bool whole, int64_t *value)
 {
     const char *at = after_space(*text);
     for (; words->name; words++) {
         size_t length = 0;
         while (words->name[length] && lower(words->name[length]) == lower(at[length]))
             length++;
-        if (!words->name[length] && !continues_word(at[length])) {
+        if (!words->name[length] && !(whole && continues_word(at[length]))) {
             *text = at + length;
             *value = words->value;
             return true;
@@ -46,31 +46,44 @@ bool fjomp_scan_word(const char **text, const struct fjomp_word *words, int64_t 
     return false;
 }
 
-bool fjomp_scan_integer(const char **text, int base, int64_t least, int64_t most, int64_t *value)
+bool fj_scan_word(const char **text, const struct fj_word *words, int64_t *value)
+{
+    return scan_name(text, words, true, value);
+}
+
+bool fj_scan_prefix(const char **text, const struct fj_word *words, int64_t *value)
+{
+    return scan_name(text, words, false, value);
+}
+
+bool fj_scan_integer(const char **text, int base, int64_t least, int64_t most, int64_t *value)
 {
     char *end;
+    int program_errno = errno;
     errno = 0;
     int64_t number = strtoll(*text, &end, base);
-    if (errno || end == *text || number < least || number > most)
+    bool overflowed = errno;
+    errno = program_errno;
+    if (overflowed || end == *text || number < least || number > most)
         return false;
     *text = end;
     *value = number;
     return true;
 }
 
-bool fjomp_scan_end(const char *text)
+bool fj_scan_end(const char *text)
 {
     return *after_space(text) == '\0';
 }
 
-const char *fjomp_word_name(const struct fjomp_word *words, int64_t value)
+const char *fj_word_name(const struct fj_word *words, int64_t value)
 {
     while (words->name && words->value != value)
         words++;
     return words->name ? words->name : "";
 }
 
-char *fjomp_copy_text(const char *text)
+char *fj_copy_text(const char *text)
 {
     size_t size = strlen(text) + 1;
     return memcpy(fj_allocate(size), text, size);

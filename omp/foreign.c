@@ -1,0 +1,139 @@
+#include "omp/foreign.h"
+
+#include "libfj/base/fail.h"
+#include "libfj/base/thread.h"
+#include "libfj/os/objects.h"
+
+#include <errno.h>
+#include <string.h>
+
+_Atomic uintptr_t fjomp_checked_pages[1 << FJOMP_CHECKED_PAGE_BITS];
+
+struct check {
+    struct fj_object self, user, runtime;
+    struct fj_symbol missing;
+};
+
+static void *lookup(const struct fj_object *object, const char *name)
+{
+    return fj_object_lookup(object, (struct fj_symbol){.name = name});
+}
+
+static const char *path_of(const struct fj_object *object)
+{
+    return *object->path ? object->path : program_invocation_name;
+}
+
+/* Also true of the stubs that a build without OpenMP may have. */
+static bool is_other_runtime(const struct fj_object *object, const void *context)
+{
+    const struct check *check = context;
+    return lookup(object, "omp_get_thread_num") && object->start != check->self.start &&
+           !fj_object_is_filter(object);
+}
+
+/* First, imports that look like OpenMP's, and that only another runtime has. */
+
+static bool has_missing(const struct fj_object *object, const void *context)
+{
+    const struct check *check = context;
+    return is_other_runtime(object, check) && fj_object_lookup(object, check->missing);
+}
+
+static bool is_served_elsewhere(struct fj_symbol symbol, void *context)
+{
+    struct check *check = context;
+    check->missing = symbol;
+    return !fj_object_lookup(&check->self, symbol) && !fj_object_lookup(&check->user, symbol) &&
+           fj_find_object(has_missing, check, &check->runtime);
+}
+
+static bool is_served_here(struct fj_symbol symbol, void *self)
+{
+    return fj_object_lookup(self, symbol);
+}
+
+static bool uses_both(const struct fj_object *object, const void *context)
+{
+    static const char *const prefixes[] = {"GOMP", "GOACC", "omp_", "__kmpc",
+                                           "kmp_", "kmpc_", NULL};
+    struct check *check = (struct check *)context;
+    check->user = *object;
+    return fj_object_imports(object, prefixes, is_served_elsewhere, check) &&
+           fj_object_imports(object, prefixes, is_served_here, &check->self);
+}
+
+static void check_imports(struct check *check)
+{
+    static _Atomic uint64_t checked_generation;
+    uint64_t generation = fj_objects_generation();
+    if (generation == fj_load(&checked_generation, relaxed))
+        return;
+    if (fj_find_object(is_other_runtime, check, NULL) && fj_find_object(uses_both, check, NULL)) {
+        const char *version = check->missing.version;
+        fj_fatal("%s needs %s%s%s from %s, but its other OpenMP calls go to %s. Two runtimes would "
+                 "give wrong results: run it without libfj",
+                 path_of(&check->user), check->missing.name, version ? "@" : "",
+                 version ? version : "", path_of(&check->runtime), path_of(&check->self));
+    }
+    fj_store(&checked_generation, generation, relaxed);
+}
+
+/* Second, a runtime that forks in some way that we cannot recognize or intercept: it is linked into
+ * the caller, or has an ABI of its own. Nothing in its tables tells it from stubs, so we ask it. */
+
+static bool is_runtimes_alone(struct fj_symbol symbol, void *context)
+{
+    const struct check *check = context;
+    return fj_object_lookup(&check->runtime, symbol) && !fj_object_lookup(&check->self, symbol);
+}
+
+static bool is_region_start(struct fj_symbol symbol, FJ_UNUSED void *context)
+{
+    return strstr(symbol.name, "_parallel") || strstr(symbol.name, "_fork_call");
+}
+
+static bool may_fork_for_user(const struct fj_object *object, const void *context)
+{
+    static const char *const any[] = {"", NULL}, *const ours[] = {"GOMP", "__kmpc", NULL},
+                             *const threads[] = {"pthread_create", "thrd_create", "_ZNSt6thread",
+                                                 NULL};
+    struct check *check = (struct check *)context;
+    bool is_user = object->start == check->user.start;
+    if (!is_other_runtime(object, check) || !(is_user || fj_object_needs(&check->user, object)))
+        return false;
+    check->runtime = *object;
+    return (is_user ? !fj_object_imports(object, ours, is_region_start, NULL)
+                    : fj_object_imports(&check->user, any, is_runtimes_alone, check)) &&
+           fj_object_imports(object, threads, NULL, NULL);
+}
+
+/* It is loaded and relocated, since its user is running. It may well call us in turn. */
+static bool is_in_team(const struct fj_object *runtime)
+{
+    int (*number)(void) = (int (*)(void))lookup(runtime, "omp_get_thread_num");
+    int (*size)(void) = (int (*)(void))lookup(runtime, "omp_get_num_threads");
+    struct fj_thread *thread = fj_thread_attach();
+    if (thread->asks_other_runtime)
+        return false;
+    thread->asks_other_runtime = true;
+    bool in_team = number() > 0 || (size && size() > 1);
+    thread->asks_other_runtime = false;
+    return in_team;
+}
+
+void fjomp_check_new_code(const void *code)
+{
+    int program_errno = errno;
+    struct check check;
+    fj_find_object_at((const void *)fjomp_check_new_code, &check.self);
+    check_imports(&check);
+    uintptr_t page = (uintptr_t)code >> FJOMP_CODE_PAGE_BITS;
+    if (!fj_find_object_at(code, &check.user) || !fj_find_object(may_fork_for_user, &check, NULL))
+        fj_store(fjomp_checked_page_entry(page), page, relaxed);
+    else if (is_in_team(&check.runtime))
+        fj_fatal("%s runs in a team of the OpenMP runtime in %s, but its omp_ calls go to %s. Two "
+                 "runtimes would give wrong results: run it without libfj",
+                 path_of(&check.user), path_of(&check.runtime), path_of(&check.self));
+    errno = program_errno;
+}

@@ -4,28 +4,26 @@
  * process's (release, pairing with the others' acquire). */
 #include "omp/critical.h"
 
+#include "libfj/base/atfork.h"
 #include "libfj/sync/backoff.h"
-#include "omp/locks.h"
 
-static uint32_t generation;
-
-static struct {
-    FJ_OWN_LINE struct fjomp_critical unnamed;
-    FJ_OWN_LINE struct fjomp_critical for_atomics;
-} common;
+uint32_t fjomp_fork_generation;
+struct fjomp_common_sections fjomp_common_sections;
 
 static void begin_generation(void)
 {
-    generation += 2;
+    fjomp_fork_generation += 2;
 }
 
 __attribute__((constructor)) static void watch_forks(void)
 {
-    pthread_atfork(NULL, NULL, begin_generation);
+    static struct fj_fork_handler handler = {.child = begin_generation};
+    fj_on_fork(&handler);
 }
 
-static FJ_NOINLINE void renew(struct fjomp_critical *section)
+void fjomp_critical_enter_in_child(struct fjomp_critical *section)
 {
+    uint32_t generation = fjomp_fork_generation;
     struct fj_backoff backoff = {0};
     for (uint32_t seen; (seen = fj_load(&section->generation, acquire)) != generation;) {
         if (seen == generation - 1) {
@@ -36,31 +34,5 @@ static FJ_NOINLINE void renew(struct fjomp_critical *section)
             fj_store(&section->generation, generation, release);
         }
     }
-}
-
-static enum fjomp_mutex kind_of(const struct fjomp_critical *section)
-{
-    return section == &common.for_atomics ? FJOMP_ATOMIC : FJOMP_CRITICAL;
-}
-
-void fjomp_critical_enter(struct fjomp_critical *section)
-{
-    if (FJ_UNLIKELY(generation))
-        renew(section);
-    fjomp_lock_take(kind_of(section), &section->lock);
-}
-
-void fjomp_critical_leave(struct fjomp_critical *section)
-{
-    fjomp_lock_release(kind_of(section), &section->lock);
-}
-
-struct fjomp_critical *fjomp_critical_unnamed(void)
-{
-    return &common.unnamed;
-}
-
-struct fjomp_critical *fjomp_critical_for_atomics(void)
-{
-    return &common.for_atomics;
+    fjomp_lock_take(fjomp_critical_kind(section), &section->lock);
 }

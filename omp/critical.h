@@ -2,7 +2,7 @@
 #ifndef FJOMP_CRITICAL_H
 #define FJOMP_CRITICAL_H
 
-#include "libfj/sync/lock.h"
+#include "omp/locks.h"
 
 /* Zeroed at first. It fits in the storage that a compiler gives each name, so entering allocates
  * nothing, and a program's malloc may do it. */
@@ -11,11 +11,41 @@ struct __attribute__((may_alias)) fjomp_critical {
     _Atomic uint32_t generation; /* see critical.c */
 };
 
-void fjomp_critical_enter(struct fjomp_critical *section);
-void fjomp_critical_leave(struct fjomp_critical *section);
-
 /* Every compiler's code shares these two. */
-struct fjomp_critical *fjomp_critical_unnamed(void);
-struct fjomp_critical *fjomp_critical_for_atomics(void);
+extern FJ_HIDDEN struct fjomp_common_sections {
+    FJ_OWN_LINE struct fjomp_critical unnamed;
+    FJ_OWN_LINE struct fjomp_critical for_atomics;
+} fjomp_common_sections;
+
+static inline struct fjomp_critical *fjomp_critical_unnamed(void)
+{
+    return &fjomp_common_sections.unnamed;
+}
+
+static inline struct fjomp_critical *fjomp_critical_for_atomics(void)
+{
+    return &fjomp_common_sections.for_atomics;
+}
+
+static inline enum fjomp_mutex fjomp_critical_kind(const struct fjomp_critical *section)
+{
+    return section == fjomp_critical_for_atomics() ? FJOMP_ATOMIC : FJOMP_CRITICAL;
+}
+
+extern FJ_HIDDEN uint32_t fjomp_fork_generation;
+void fjomp_critical_enter_in_child(struct fjomp_critical *section);
+
+static inline void fjomp_critical_enter(struct fjomp_critical *section)
+{
+    if (FJ_UNLIKELY(fjomp_fork_generation))
+        fjomp_critical_enter_in_child(section);
+    else
+        fjomp_lock_take(fjomp_critical_kind(section), &section->lock);
+}
+
+static inline void fjomp_critical_leave(struct fjomp_critical *section)
+{
+    fjomp_lock_release(fjomp_critical_kind(section), &section->lock);
+}
 
 #endif

@@ -2,13 +2,26 @@
 
 #include "libfj/sched/frame.h"
 
+void fjomp_lock_take_with_events(enum fjomp_mutex kind, fj_lock *lock)
+{
+    fjomp_on_lock_request(kind, lock);
+    fj_lock_take(lock);
+    fjomp_on_lock_acquired(kind, lock);
+}
+
+void fjomp_lock_release_with_events(enum fjomp_mutex kind, fj_lock *lock)
+{
+    fjomp_on_lock_release(kind, lock);
+    fj_lock_release(lock);
+}
+
 bool fjomp_lock_try(enum fjomp_mutex kind, fj_lock *lock)
 {
     FJOMP_EVENT(lock_request(kind, lock));
     if (!fj_lock_try(lock))
         return false;
     FJOMP_EVENT(lock_acquired(kind, lock));
-    fjomp_lock_was_taken();
+    fjomp_count_hold();
     return true;
 }
 

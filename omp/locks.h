@@ -11,19 +11,24 @@ static inline void fjomp_lock_init(fj_lock *lock)
     FJOMP_EVENT(lock_init(FJOMP_LOCK, lock, 0));
 }
 
-static inline void fjomp_lock_was_taken(void)
+static inline void fjomp_count_hold(void)
 {
     struct fjomp_member *member = fjomp_member_if_any();
     if (member)
         member->worker.holds++;
 }
 
+FJ_COLD void fjomp_lock_take_with_events(enum fjomp_mutex kind, fj_lock *lock);
+FJ_COLD void fjomp_lock_release_with_events(enum fjomp_mutex kind, fj_lock *lock);
+
+/* These two make every call last, so that an entry point needs no frame. */
 static inline void fjomp_lock_take(enum fjomp_mutex kind, fj_lock *lock)
 {
-    FJOMP_EVENT(lock_request(kind, lock));
-    fj_lock_take(lock);
-    FJOMP_EVENT(lock_acquired(kind, lock));
-    fjomp_lock_was_taken();
+    fjomp_count_hold();
+    if (fjomp_listening())
+        fjomp_lock_take_with_events(kind, lock);
+    else
+        fj_lock_take(lock);
 }
 
 static inline void fjomp_lock_release(enum fjomp_mutex kind, fj_lock *lock)
@@ -32,8 +37,10 @@ static inline void fjomp_lock_release(enum fjomp_mutex kind, fj_lock *lock)
     /* Another thread, or this one outside the region, may have taken it. */
     if (member && fj_holds_lock(&member->worker))
         member->worker.holds--;
-    FJOMP_EVENT(lock_release(kind, lock));
-    fj_lock_release(lock);
+    if (fjomp_listening())
+        fjomp_lock_release_with_events(kind, lock);
+    else
+        fj_lock_release(lock);
 }
 
 bool fjomp_lock_try(enum fjomp_mutex kind, fj_lock *lock);

@@ -32,7 +32,8 @@ EXTRA_DIST += $(TESTS) tests/README.md tests/harness/run tests/harness/run-progr
 mostlyclean-local:
 	rm -rf tests/work
 
-large_tests = tests/lifetime/memory.c tests/lifetime/threads.c tests/lifetime/fork.c \
+large_tests = tests/teams/contention.c \
+	tests/lifetime/memory.c tests/lifetime/threads.c tests/lifetime/fork.c \
 	tests/tasks/random.c
 
 TESTS += $(large_tests) tests/harness/self.sh \

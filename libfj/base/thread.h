@@ -24,6 +24,13 @@ struct fj_thread {
         uint64_t shun_yields_until, regained_cpu_at;
     } waiting;
 
+    /* Its last turn at a busy lock. See cohort.c. */
+    struct fj_thread_cohort {
+        const void *lock;
+        const _Atomic uint32_t *turn;
+        uint32_t successor;
+    } cohort;
+
     /* What it runs, if the library started it. */
     struct {
         void (*body)(void *);

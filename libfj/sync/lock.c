@@ -1,48 +1,209 @@
-/* The three-state futex lock of Drepper's "Futexes Are Tricky". Taking it (acquire) pairs with the
- * store that releases it. A thread that has slept takes it as LOCKED_WITH_SLEEPERS, since it cannot
- * know that it was the last sleeper.
+/* Anybody may take a free lock, so one whose waiters have lost their CPUs stays in use. A waiter
+ * polls a few times, then polls in its turn (cohort.c), and at last parks: it joins a list in a
+ * table that is hashed by address, as in WebKit's ParkingLot.
  *
- * Unlike there, a release that sees no sleeper is a plain store, which halves the cost of a lock.
- * It can erase a mark that was set just after its look. The marker's futex call then finds the word
- * changed and returns, unless the releaser was preempted between its two instructions. For that
- * case a sleeper looks again after each nap, as in sleep.c.
+ *   waiter, holding the list's lock               releaser
+ *   1. CAS the word to LOCKED_WITH_WAITERS        1. CAS the word from LOCKED, and if that fails,
+ *   2. join the list                              2. holding the list's lock, remove the oldest waiter
+ *   3. (unlocked) wait for an answer              3. store UNLOCKED, and answer RETRY
  *
- * Each look at a held lock takes its cache line from the holder, so a waiter looks ever more
- * rarely. The holder then often retakes the lock with the guarded data still in its cache. */
+ * The first steps change the same word, so the waiter finds the lock free or the releaser finds the
+ * waiter. The releaser's step 3 erases the mark. If others are still listed, the answered waiter
+ * restores it when it takes the lock or parks again, so releases wake one thread at a time.
+ *
+ * A waiter that parks again keeps its place. When it has been losing for FJ_LOCK_STARVING_NS, the
+ * releaser leaves the word locked and answers GRANTED. Each waiter starts to lose only at the front
+ * of the list, so however many there are, such slow hand-overs stay rare.
+ *
+ * Taking the word (acquire) pairs with releasing it, and so does reading GRANTED with writing it. */
 #include "libfj/sync/lock.h"
 
+#include "libfj/base/atfork.h"
 #include "libfj/base/check.h"
+#include "libfj/base/tuning.h"
 #include "libfj/os/os.h"
 #include "libfj/sync/backoff.h"
+#include "libfj/sync/cohort.h"
 
-enum { FIRST_GAP = 4, LONGEST_GAP = 128 };
+#include <string.h>
 
-static bool take_awake(fj_lock *lock)
+/* Each poll takes the line from a holder that may be about to take the lock again, with the guarded
+ * data in its cache. So polls are this many pauses apart. */
+enum { FIRST_GAP = 4, LONGEST_GAP = 32 };
+
+enum { LIST_BITS = 7, LIST_SPINS = 100 };
+
+enum answer { AWAKE, ASLEEP, RETRY, RETRY_AND_MARK, GRANTED };
+
+/* On its thread's stack, so it is gone as soon as it has an answer. */
+struct waiter {
+    _Atomic uint32_t answer;
+    bool is_starving;
+    const fj_lock *lock;
+    uint64_t number; /* rises along the list; 0 until it first parks */
+    struct waiter *next;
+};
+
+static struct list {
+    FJ_OWN_LINE _Atomic uint32_t lock;
+    uint64_t numbers;
+    struct waiter *first, *last;
+} lists[1 << LIST_BITS];
+
+/* The waiters are threads that a child does not have. */
+static void empty_lists(void)
 {
-    struct fj_backoff backoff = {0};
-    for (unsigned gap = FIRST_GAP;; gap = FJ_MIN(2 * gap, LONGEST_GAP)) {
-        for (unsigned step = 0; step < gap; step++)
-            if (!fj_backoff_step(&backoff))
-                return false;
-        uint32_t seen = fj_load(lock, relaxed);
-        if (seen == FJ_UNLOCKED && fj_cas(lock, &seen, FJ_LOCKED, acquire, relaxed))
-            return true;
-    }
+    for (size_t i = 0; i < FJ_LENGTH(lists); i++)
+        if (lists[i].numbers || fj_load(&lists[i].lock, relaxed))
+            memset(&lists[i], 0, sizeof lists[i]);
 }
 
-void fj_lock_wait(fj_lock *lock)
+/* Early, since other handlers release locks. */
+__attribute__((constructor(101))) static void watch_forks(void)
 {
-    if (take_awake(lock))
-        return;
-    for (unsigned naps = 0; fj_swap(lock, FJ_LOCKED_WITH_SLEEPERS, acquire) != FJ_UNLOCKED;) {
-        fj_jitter();
-        if (fj_os_sleep(lock, FJ_LOCKED_WITH_SLEEPERS, fj_nap_length(naps)))
-            naps++;
+    static struct fj_fork_handler handler = {.child = empty_lists};
+    fj_on_fork(&handler);
+}
+
+/* The three-state lock of Drepper's "Futexes Are Tricky". */
+static struct list *lock_list_of(const fj_lock *lock)
+{
+    struct list *list = &lists[fj_hash(lock) >> (64 - LIST_BITS)];
+    for (unsigned spins = 0; spins < LIST_SPINS; spins++, fj_os_relax())
+        if (fj_load(&list->lock, relaxed) == FJ_UNLOCKED && fj_lock_try(&list->lock))
+            return list;
+    while (fj_swap(&list->lock, FJ_LOCKED_WITH_WAITERS, acquire) != FJ_UNLOCKED)
+        fj_os_sleep(&list->lock, FJ_LOCKED_WITH_WAITERS, FJ_FOREVER);
+    return list;
+}
+
+static void unlock_list(struct list *list)
+{
+    if (fj_swap(&list->lock, FJ_UNLOCKED, release) == FJ_LOCKED_WITH_WAITERS)
+        fj_os_wake(&list->lock, 1);
+}
+
+static void insert(struct list *list, struct waiter *waiter)
+{
+    struct waiter **link = &list->first;
+    if (!waiter->number) {
+        waiter->number = ++list->numbers;
+        link = list->first ? &list->last->next : link;
     }
+    while (*link && (*link)->number < waiter->number)
+        link = &(*link)->next;
+    waiter->next = *link;
+    *link = waiter;
+    if (!waiter->next)
+        list->last = waiter;
+}
+
+/* Returns LOCK's oldest waiter, or NULL, and whether there are *MORE. */
+static struct waiter *remove_oldest(struct list *list, const fj_lock *lock, bool *more)
+{
+    struct waiter *before = NULL, *oldest = list->first;
+    for (; oldest && oldest->lock != lock; oldest = oldest->next)
+        before = oldest;
+    if (!oldest)
+        return NULL;
+    *(before ? &before->next : &list->first) = oldest->next;
+    if (!oldest->next)
+        list->last = before;
+    for (const struct waiter *other = oldest->next; other && !*more; other = other->next)
+        *more = other->lock == lock;
+    return oldest;
+}
+
+/* Returns false if the lock is free. */
+static bool park(fj_lock *lock, struct waiter *waiter)
+{
+    struct list *list = lock_list_of(lock);
+    uint32_t seen = FJ_LOCKED;
+    bool is_held =
+        fj_cas(lock, &seen, FJ_LOCKED_WITH_WAITERS, relaxed, relaxed) || seen != FJ_UNLOCKED;
+    fj_jitter();
+    if (is_held) {
+        fj_store(&waiter->answer, AWAKE, relaxed);
+        insert(list, waiter);
+    }
+    unlock_list(list);
+    return is_held;
+}
+
+static enum answer await_answer(struct waiter *waiter, struct fj_backoff *backoff)
+{
+    uint32_t answer;
+    while ((answer = fj_load(&waiter->answer, acquire)) <= ASLEEP) {
+        if (answer == ASLEEP)
+            fj_os_sleep(&waiter->answer, ASLEEP, FJ_FOREVER);
+        else if (!fj_backoff_step(backoff))
+            fj_cas(&waiter->answer, &answer, ASLEEP, relaxed, relaxed);
+        fj_jitter();
+    }
+    return answer;
 }
 
 void fj_lock_release_and_wake(fj_lock *lock)
 {
-    fj_store(lock, FJ_UNLOCKED, release);
-    fj_os_wake(lock, 1);
+    bool more = false;
+    struct list *list = lock_list_of(lock);
+    struct waiter *waiter = remove_oldest(list, lock, &more);
+    bool grants = waiter && waiter->is_starving;
+    if (!grants)
+        fj_store(lock, FJ_UNLOCKED, release);
+    unlock_list(list);
+    fj_jitter();
+    if (!waiter)
+        return;
+    enum answer answer = grants ? GRANTED : more ? RETRY_AND_MARK : RETRY;
+    if (fj_swap(&waiter->answer, answer, release) == ASLEEP)
+        fj_os_wake(&waiter->answer, 1);
+}
+
+static bool try_as(fj_lock *lock, uint32_t state)
+{
+    uint32_t unlocked = FJ_UNLOCKED;
+    return fj_cas(lock, &unlocked, state, acquire, relaxed);
+}
+
+/* Returns false after one poll at each gap, or when it is time to sleep. */
+static bool poll(fj_lock *lock, uint32_t state, struct fj_backoff *backoff)
+{
+    for (unsigned gap = FIRST_GAP; gap <= LONGEST_GAP; gap *= 2) {
+        for (unsigned step = 0; step < gap; step++)
+            if (!fj_backoff_step(backoff))
+                return false;
+        if (fj_load(lock, relaxed) == FJ_UNLOCKED && try_as(lock, state))
+            return true;
+    }
+    return false;
+}
+
+static void wait_parked(fj_lock *lock, struct fj_backoff *backoff)
+{
+    struct waiter waiter = {.lock = lock};
+    uint32_t state = FJ_LOCKED;
+    uint64_t losing_since = 0;
+    do {
+        if (waiter.number) {
+            uint64_t now = fj_os_now();
+            losing_since = losing_since ? losing_since : now;
+            waiter.is_starving = now - losing_since >= FJ_LOCK_STARVING_NS;
+        }
+        if (park(lock, &waiter)) {
+            enum answer answer = await_answer(&waiter, backoff);
+            if (answer == GRANTED)
+                return;
+            state = answer == RETRY ? FJ_LOCKED : FJ_LOCKED_WITH_WAITERS;
+        }
+    } while (!try_as(lock, state) && !poll(lock, state, backoff));
+}
+
+void fj_lock_wait(fj_lock *lock)
+{
+    struct fj_backoff backoff = {0};
+    if (fj_self->cohort.lock != lock && poll(lock, FJ_LOCKED, &backoff))
+        return;
+    if (!fj_cohort_take(lock, &backoff) && !fj_lock_try(lock))
+        wait_parked(lock, &backoff);
 }

@@ -1,0 +1,161 @@
+/* Lock cohorting (Dice, Marathe and Shavit), with ticket queues: one for each cache cluster, whose
+ * first thread stands in one for the machine. The machine's turn passes from neighbour to neighbour
+ * a bounded number of times, so the lock and its data seldom leave a cache.
+ *
+ * Unlike there, the queues only say who may poll the lock, and a turn passes as soon as the lock is
+ * taken. Nothing here is needed for mutual exclusion or for a wake-up, so every access is relaxed,
+ * and locks may share queues. A queue stalls if a thread in it has no CPU, or is missing after a
+ * fork(), or if the lock is held for long. Whoever notices closes the queues for a while, and all
+ * their threads park.
+ *
+ * Even a failed attempt takes the lock's line from its cluster. So a thread that had company in the
+ * queues remembers the lock, and next time comes straight here. */
+#include "libfj/sync/cohort.h"
+
+#include "libfj/base/check.h"
+#include "libfj/base/tuning.h"
+#include "libfj/os/locality.h"
+#include "libfj/os/os.h"
+
+enum { SET_BITS = 4, CLUSTERS = 32, MOST_PASSES = 64 };
+
+struct queue {
+    FJ_OWN_LINE _Atomic uint32_t tickets;
+    FJ_OWN_LINE _Atomic uint32_t turn;
+    /* Of a cluster: how often the machine's turn has been passed here, and that turn's ticket. */
+    _Atomic uint32_t passes, machine_ticket;
+    _Atomic uint32_t cluster; /* of the machine: who has the turn */
+};
+
+static struct queues {
+    FJ_OWN_LINE _Atomic uint64_t closed_until; /* 0 while they are open */
+    struct queue machine, cluster[CLUSTERS];
+} sets[1 << SET_BITS];
+
+static bool are_open(struct queues *queues)
+{
+    uint64_t until = fj_load(&queues->closed_until, relaxed);
+    if (until && fj_os_now() < until)
+        return false;
+    if (until)
+        fj_store(&queues->closed_until, 0, relaxed);
+    return true;
+}
+
+static bool close_queues(struct queues *queues)
+{
+    fj_store(&queues->closed_until, fj_os_now() + FJ_LOCK_QUEUE_CLOSED_NS, relaxed);
+    return false;
+}
+
+/* Changes with each turn of any cluster. */
+static uint32_t progress(const struct queues *queues)
+{
+    const struct queue *cluster = &queues->cluster[fj_load(&queues->machine.cluster, relaxed)];
+    return fj_load(&queues->machine.turn, relaxed) << 16 ^ fj_load(&cluster->turn, relaxed);
+}
+
+static int32_t ahead_of(const struct queue *queue, uint32_t ticket)
+{
+    return (int32_t)(ticket - fj_load(&queue->turn, relaxed));
+}
+
+/* Looking for a stall slows the queue, so those further back look less often. */
+static bool await_turn(struct queues *queues, const struct queue *queue, uint32_t ticket,
+                       struct fj_backoff *backoff)
+{
+    uint64_t looked_at = 0;
+    uint32_t seen = 0;
+    for (int32_t ahead; (ahead = ahead_of(queue, ticket)) > 0;) {
+        if (fj_load(&queues->closed_until, relaxed))
+            return false;
+        for (int32_t step = 0; step < ahead; step++)
+            if (!fj_backoff_step(backoff))
+                return close_queues(queues);
+        looked_at = looked_at ? looked_at : backoff->now;
+        if (backoff->now - looked_at > (uint64_t)ahead * FJ_LOCK_STALL_NS) {
+            uint32_t before = seen;
+            if ((seen = progress(queues)) == before)
+                return close_queues(queues);
+            looked_at = backoff->now;
+        }
+    }
+    return true;
+}
+
+/* Also for a thread that gives up its place, which lets in those ahead of it. */
+static void pass_turn(struct queue *queue, uint32_t ticket)
+{
+    fj_jitter();
+    if (ahead_of(queue, ticket) >= 0)
+        fj_store(&queue->turn, ticket + 1, relaxed);
+}
+
+static bool poll_in_turn(struct queues *queues, fj_lock *lock, struct fj_backoff *backoff)
+{
+    uint64_t began = 0;
+    while (!fj_lock_try(lock)) {
+        do {
+            if (!fj_backoff_step(backoff))
+                return close_queues(queues);
+            began = began ? began : backoff->now;
+            if (backoff->now - began > FJ_LOCK_STALL_NS)
+                return close_queues(queues);
+        } while (fj_load(lock, relaxed) != FJ_UNLOCKED);
+    }
+    return true;
+}
+
+static void remember(struct fj_thread_cohort memory)
+{
+    /* The record of a thread that has no worker may be the read-only one. */
+    if (fj_self->worker[FJ_TEAMS] || fj_self->worker[FJ_POOLS])
+        fj_self->cohort = memory;
+}
+
+/* A thread that is back before its successor has got the lock may as well keep it in its cache. */
+static bool take_again(fj_lock *lock)
+{
+    const struct fj_thread_cohort *last = &fj_self->cohort;
+    return last->lock == lock && last->turn && fj_load(last->turn, relaxed) == last->successor &&
+           fj_lock_try(lock);
+}
+
+bool fj_cohort_take(fj_lock *lock, struct fj_backoff *backoff)
+{
+    struct queues *queues = &sets[fj_hash(lock) >> (64 - SET_BITS)];
+    if (take_again(lock)) {
+        remember((struct fj_thread_cohort){0});
+        return true;
+    }
+    if (!are_open(queues)) {
+        remember((struct fj_thread_cohort){0});
+        return false;
+    }
+    unsigned number = fj_locate().cluster % CLUSTERS;
+    struct queue *cluster = &queues->cluster[number], *machine = &queues->machine;
+    uint32_t ticket = fj_add(&cluster->tickets, 1, relaxed);
+    bool had_company = ahead_of(cluster, ticket) > 0;
+    bool has_turn = await_turn(queues, cluster, ticket, backoff);
+    uint32_t passes = fj_load(&cluster->passes, relaxed);
+    uint32_t machine_ticket = fj_load(&cluster->machine_ticket, relaxed);
+    bool has_machine_ticket = has_turn || passes > 0;
+    if (has_turn && passes == 0) {
+        machine_ticket = fj_add(&machine->tickets, 1, relaxed);
+        had_company |= ahead_of(machine, machine_ticket) > 0;
+        has_turn = await_turn(queues, machine, machine_ticket, backoff);
+        if (fj_load(&machine->cluster, relaxed) != number)
+            fj_store(&machine->cluster, number, relaxed);
+    }
+    bool has_successor = fj_load(&cluster->tickets, relaxed) != ticket + 1;
+    bool taken = has_turn && poll_in_turn(queues, lock, backoff);
+    bool stays = taken && has_successor && passes < MOST_PASSES;
+    if (!stays && has_machine_ticket)
+        pass_turn(machine, machine_ticket);
+    fj_store(&cluster->machine_ticket, machine_ticket, relaxed);
+    fj_store(&cluster->passes, stays ? passes + 1 : 0, relaxed);
+    pass_turn(cluster, ticket);
+    remember((struct fj_thread_cohort){taken && (had_company || has_successor) ? lock : NULL,
+                                       stays ? &cluster->turn : NULL, ticket + 1});
+    return taken;
+}

@@ -3,7 +3,7 @@
 ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)
 WARNINGS = -Wall -Wextra $(WERROR)
-AM_CFLAGS = -std=gnu11 $(WARNINGS) -pthread
+AM_CFLAGS = -std=gnu11 $(WARNINGS) $(NO_WARNINGS) -pthread
 AM_CXXFLAGS = -std=gnu++17 $(WARNINGS) -pthread
 AM_FCFLAGS = $(WARNINGS)
 ARFLAGS = cr
@@ -50,6 +50,7 @@ include omp/observe/local.mk
 include gomp_shim/local.mk
 include gomp_shim/abi/local.mk
 include tools/local.mk
+include packaging/filters.mk
 include packaging/local.mk
 include tests/local.mk
 include tests/settings/local.mk

@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([libfj], [0.1.0])
+AC_INIT([libfj], [0.2.0])
 AC_CONFIG_SRCDIR([libfj/base/base.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
@@ -17,7 +17,18 @@ AC_PROG_CC
 AC_PROG_AWK
 AC_PROG_LN_S
 AM_PROG_AR
-AC_CHECK_HEADER([omp.h], [], [AC_MSG_ERROR([GCC's omp.h is missing: build libfj with GCC])])
+
+FJ_REQUIRE([GCC 8, clang 14 or later], [__GNUC__ >= 8 || __clang_major__ >= 14],
+  [$CC is $($CC --version 2>/dev/null | sed 1q)])
+FJ_REQUIRE([glibc 2.17 or later], [__GLIBC__ * 1000 + __GLIBC_MINOR__ >= 2017],
+  [$CC builds against another C library, or an older glibc])
+# Older GCC and clang warn of the zeroes in {1, .b = 2}.
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[
+#if __GNUC__ < 12
+#error
+#endif]])], [], [AC_SUBST([NO_WARNINGS], [-Wno-missing-field-initializers])])
+# Before glibc 2.34.
+AC_SEARCH_LIBS([dlopen], [dl])
 
 # Only tests and benchmarks are written in C++ and Fortran.
 AC_PROG_CXX

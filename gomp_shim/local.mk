@@ -1,5 +1,7 @@
 libfj_la_SOURCES += \
 	gomp_shim/abi.h \
+	gomp_shim/abi/acc_profiling.h \
+	gomp_shim/abi/acc_routines.h \
 	gomp_shim/abi/constructs.h \
 	gomp_shim/abi/loops.h \
 	gomp_shim/abi/offload.h \

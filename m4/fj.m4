@@ -16,3 +16,17 @@ AC_DEFUN([FJ_OPTIONAL_COMPILER], [
   AS_IF([test "$fj_target" != "$($CC -dumpmachine | cut -d- -f1)"], [$1=no])
   AM_CONDITIONAL([$2], [test "$$1" != no])
 ])
+
+# FJ_REQUIRE(WHAT, CONDITION, DETAIL)
+# Stops, naming WHAT and DETAIL, unless the preprocessor finds CONDITION true.
+AC_DEFUN([FJ_REQUIRE], [
+  AC_MSG_CHECKING([for $1])
+  AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[
+#include <limits.h>
+#if !($2)
+#error
+#endif]])],
+    [AC_MSG_RESULT([yes])],
+    [AC_MSG_RESULT([no])
+     AC_MSG_ERROR([libfj needs $1, but $3])])
+])

@@ -20,3 +20,27 @@ lib/cmake/libfj/%: packaging/%.in Makefile
 noinst_DATA += include/fj.h
 include/fj.h:
 	$(AM_V_GEN)$(MKDIR_P) include && $(LN_S) -f '$(abs_srcdir)/libfj/fj.h' $@
+
+# Both kinds of package are built from what `make dist` would ship, each in its own folder.
+debian_files = $(addprefix packaging/debian/,control rules libfj1.install libfj-dev.install \
+	fjrun.install not-installed)
+EXTRA_DIST += $(debian_files) $(addprefix packaging/conda/,recipe.yaml switch activate.sh \
+	post-link.sh pre-unlink.sh)
+needs_program = @command -v $1 >/dev/null || { echo "make $@ needs $1, from $2" >&2; exit 1; }
+
+.PHONY: deb conda
+deb:
+	$(call needs_program,dh,Debian's debhelper)
+	rm -rf deb && $(MKDIR_P) deb && $(MAKE) $(AM_MAKEFLAGS) distdir distdir=deb/$(distdir)
+	cd deb/$(distdir) && cp -r packaging/debian . && \
+	    printf 'libfj (%s) unstable; urgency=medium\n\n  * See NEWS.\n\n -- %s  %s\n' '$(VERSION)' \
+	        "$$(sed -n 's/^Maintainer: //p' debian/control)" "$$(date -R)" >debian/changelog && \
+	    MAKEFLAGS= dpkg-buildpackage --build=binary --no-sign --no-pre-clean
+	rm -rf deb/$(distdir)
+
+conda:
+	$(call needs_program,rattler-build,conda-forge)
+	rm -rf conda && $(MKDIR_P) conda && $(MAKE) $(AM_MAKEFLAGS) distdir distdir=conda/$(distdir)
+	MAKEFLAGS= FJ_VERSION='$(VERSION)' FJ_SOURCE='$(abs_builddir)/conda/$(distdir)' rattler-build build \
+	    --recipe conda/$(distdir)/packaging/conda --channel conda-forge --output-dir conda/channel
+	rm -rf conda/$(distdir) conda/channel/bld

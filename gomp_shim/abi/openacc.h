@@ -6,13 +6,8 @@
 
 #pragma GCC visibility push(default)
 
-#include <acc_prof.h>
-#include <openacc.h>
-
-#if __GNUC__ < 16
-void acc_memcpy_device(void *to, void *from, size_t size);
-void acc_memcpy_device_async(void *to, void *from, size_t size, int queue);
-#endif
+#include "gomp_shim/abi/acc_profiling.h"
+#include "gomp_shim/abi/acc_routines.h"
 
 /* ADDRESSES, SIZES and KINDS describe COUNT mapped variables. WAITS queue numbers come last. */
 void GOACC_parallel_keyed(int flags, void (*fn)(void *), size_t count, void **addresses,

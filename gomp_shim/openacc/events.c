@@ -193,8 +193,8 @@ static bool describe(struct fjomp_acc_span *span, acc_event_t start, acc_constru
         return false;
     *span = (struct fjomp_acc_span){
         .start = start,
-        .general = {.valid_bytes = _ACC_PROF_INFO_VALID_BYTES,
-                    .version = _ACC_PROF_INFO_VERSION,
+        .general = {.valid_bytes = sizeof span->general,
+                    .version = FJOMP_ACC_PROFILING_VERSION,
                     .device_type = acc_device_host,
                     .thread_id = -1,
                     .async = queue,
@@ -203,10 +203,10 @@ static bool describe(struct fjomp_acc_span *span, acc_event_t start, acc_constru
                     .end_line_no = -1,
                     .func_line_no = -1,
                     .func_end_line_no = -1},
-        .event.other_event = {.valid_bytes = _ACC_OTHER_EVENT_INFO_VALID_BYTES,
+        .event.other_event = {.valid_bytes = sizeof span->event.other_event,
                               .parent_construct = construct},
         .api = {.device_api = acc_device_api_none,
-                .valid_bytes = _ACC_API_INFO_VALID_BYTES,
+                .valid_bytes = sizeof span->api,
                 .device_type = acc_device_host,
                 .vendor = -1},
     };

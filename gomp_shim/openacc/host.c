@@ -19,7 +19,7 @@ atomic_bool fjomp_acc_chosen;
 
 static void check_known(acc_device_t type)
 {
-    if (type < 0 || type >= _ACC_device_hwm)
+    if (type < 0 || type >= FJOMP_ACC_DEVICE_TYPES)
         fj_fatal("unknown device type %u", (unsigned)type);
 }
 
@@ -33,7 +33,7 @@ static bool means_host(acc_device_t type)
 
 static void require_host(acc_device_t type)
 {
-    static const char *const names[_ACC_device_hwm] = {
+    static const char *const names[FJOMP_ACC_DEVICE_TYPES] = {
         [acc_device_none] = "none",
         [acc_device_not_host] = "not_host",
         [acc_device_nvidia] = "nvidia",

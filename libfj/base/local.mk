@@ -13,4 +13,4 @@ libfj_la_SOURCES += \
 
 # See libfj/base/sanitizer.c.
 libfj_la_LDFLAGS += -Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=free \
-	-Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray,--wrap=posix_memalign
+	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=posix_memalign

@@ -28,6 +28,6 @@ UNSEEN(void *, memmove, (to, from, size), void *to, const void *from, size_t siz
 UNSEEN(void *, memset, (to, byte, size), void *to, int byte, size_t size)
 UNSEEN(void *, malloc, (size), size_t size)
 UNSEEN(void *, calloc, (count, size), size_t count, size_t size)
-UNSEEN(void *, reallocarray, (memory, count, size), void *memory, size_t count, size_t size)
+UNSEEN(void *, realloc, (memory, size), void *memory, size_t size)
 UNSEEN(int, posix_memalign, (memory, alignment, size), void **memory, size_t alignment, size_t size)
 UNSEEN(void, free, (memory), void *memory)

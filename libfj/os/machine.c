@@ -114,7 +114,7 @@ unsigned fj_os_online_cpus(void)
 
 bool fj_os_current_cpu(unsigned *cpu, unsigned *node)
 {
-    return getcpu(cpu, node) == 0;
+    return syscall(SYS_getcpu, cpu, node, NULL) == 0;
 }
 
 int fj_os_process_id(void)

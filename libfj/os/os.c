@@ -102,7 +102,7 @@ size_t fj_os_stack_size(void)
     pthread_attr_t attributes;
     struct rlimit limit;
     /* For the main thread, pthread_getattr_np would parse all of /proc/self/maps. */
-    if (gettid() == getpid()) {
+    if (syscall(SYS_gettid) == getpid()) {
         if (getrlimit(RLIMIT_STACK, &limit) == 0)
             size = limit.rlim_cur;
     } else if (pthread_getattr_np(pthread_self(), &attributes) == 0) {

@@ -50,6 +50,11 @@ for extension in ./plain.so wheel/bundled.so; do
     is "$extension under fjrun is on libfj, which threadpoolctl controls" \
         "$(fjrun "$python" host.py $extension 2>&1)" "1 5 2 5 [5]"
 done
+if have pkg-config; then
+    read -ra flags < <(PKG_CONFIG_PATH=$FJ_BUILD/lib/pkgconfig pkg-config --libs libfj)
+    compile -shared -fPIC extension.c -o linked.so "${flags[@]}"
+    is "an extension that links libfj is controlled too" "$("$python" host.py ./linked.so 2>&1)" "1 5 2 5 [5]"
+fi
 gives "--compare sees OpenMP that Python loads" 0 "libfj agrees" fjrun --compare --no-libomp --runs 2 \
     "$python" -c 'import ctypes; print(ctypes.CDLL("wheel/bundled.so").count_team())'
 done_testing

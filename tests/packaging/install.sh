@@ -9,12 +9,12 @@ cp -a stage moved
 ok "make uninstall takes it too" "$MAKE" -C "$FJ_BUILD" uninstall DESTDIR="$PWD/stage"
 is "and leaves no file" "$(find stage ! -type d)" ""
 
-for file in fjrun libfj.so libfj.so.1 libgomp.so.1 fj.h libfj.pc libfjConfig.cmake fjrun.1 libfj.7; do
+for file in fjrun libfj.so libfj.so.1 libgomp.so.1 libomp.so libomp.so.5 libiomp5.so fj.h libfj.pc libfjConfig.cmake fjrun.1 libfj.7; do
     ok "$file is installed" test -f "$(find moved -name $file)"
 done
 fjrun=$(find moved -name fjrun) && fjrun=${fjrun#moved/}
 lib=$(dirname "$(find moved -name libfj.so.1)") && lib=${lib#moved/}
-is "the system's libgomp is not shadowed" "$(find "moved/$lib" -maxdepth 1 -name 'libgomp*')" ""
+is "the system's libgomp is not shadowed" "$(find "moved/$lib" -maxdepth 1 -name 'lib*omp*')" ""
 
 # runs_on TREE COMMAND...: the subject reports libfj, and no other copy than TREE's is loaded.
 runs_on() {
@@ -51,28 +51,60 @@ else
     skip pkg-config "not installed"
 fi
 
-have cmake || { skip CMake "not installed" && done_testing; }
 cp "$subject" .
+if have meson; then
+    cat >meson.build <<'END'
+project('user', 'c')
+both = [dependency('openmp'), dependency('libfj')]
+executable('subject', 'subject.c', c_args: '-D_GNU_SOURCE', pie: true, dependencies: both)
+executable('native', 'native.c', dependencies: dependency('libfj'))
+END
+    ok "Meson builds with pkg-config" sh -c 'meson setup meson && meson compile -C meson'
+    ok "its OpenMP program is on libfj" runs_on moved meson/subject
+    ok "its native program works" meson/native
+else
+    skip Meson "not installed"
+fi
+
+have cmake || { skip CMake "not installed" && done_testing; }
 cat >CMakeLists.txt <<'END'
-cmake_minimum_required(VERSION 3.13)
+cmake_minimum_required(VERSION 3.19)
 project(user C)
-find_package(libfj 99 QUIET)
-if(libfj_FOUND)
-  message(FATAL_ERROR "a future version was accepted")
-endif()
+foreach(request 99 0.1...0.1.9 "0.1...<${version}")
+  find_package(libfj ${request} QUIET)
+  if(libfj_FOUND)
+    message(FATAL_ERROR "${request} was accepted")
+  endif()
+endforeach()
+find_package(libfj 0.1...${version} REQUIRED)
 find_package(libfj 0.1 REQUIRED)
 if(NOT EXISTS "${libfj_PRELOAD}")
   message(FATAL_ERROR "no preload")
 endif()
 find_package(OpenMP REQUIRED)
+add_compile_options(-D_GNU_SOURCE -fPIE)
+add_link_options(-Wl,--as-needed)
 add_executable(subject subject.c)
-target_compile_options(subject PRIVATE -D_GNU_SOURCE -fPIE)
 target_link_libraries(subject PRIVATE OpenMP::OpenMP_C libfj::libfj -pie)
 add_executable(native native.c)
 target_link_libraries(native PRIVATE libfj::libfj)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(FJ REQUIRED IMPORTED_TARGET libfj)
+add_executable(by_target subject.c)
+target_link_libraries(by_target PRIVATE OpenMP::OpenMP_C PkgConfig::FJ -pie)
+add_executable(native_by_target native.c)
+target_link_libraries(native_by_target PRIVATE PkgConfig::FJ)
+add_executable(by_variables subject.c)
+target_link_directories(by_variables PRIVATE ${FJ_LIBRARY_DIRS})
+target_link_libraries(by_variables PRIVATE OpenMP::OpenMP_C ${FJ_LIBRARIES} -pie)
 END
-ok "CMake finds the package" cmake -S . -B cmake -DCMAKE_PREFIX_PATH="$PWD/moved/$lib/cmake"
+ok "CMake finds the package" cmake -S . -B cmake -DCMAKE_PREFIX_PATH="$PWD/moved/$lib/cmake" \
+    -Dversion="$(fjrun --version | cut -d' ' -f3)"
 ok "and builds with it" cmake --build cmake
 ok "its OpenMP program is on libfj" runs_on moved cmake/subject
 ok "its native program works" cmake/native
+ok "so does one linked with PkgConfig::FJ" cmake/native_by_target
+ok "PkgConfig::FJ puts OpenMP on libfj" runs_on moved cmake/by_target
+ok "and so does FJ_LIBRARIES" runs_on moved cmake/by_variables
 done_testing

@@ -1,0 +1,2 @@
+#!/bin/sh
+exec "$PREFIX/lib/libfj/switch" off

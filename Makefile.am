@@ -49,6 +49,7 @@ include omp/device/local.mk
 include omp/observe/local.mk
 include gomp_shim/local.mk
 include gomp_shim/abi/local.mk
+include kmp_shim/local.mk
 include tools/local.mk
 include packaging/filters.mk
 include packaging/local.mk

@@ -1,12 +1,9 @@
 /* Critical sections, and the lock routines for C and Fortran in both their versions. In OMP_3.0 a
  * task owns a nest lock, and in OMP_1.0 a thread does. Simple locks are the same in all four. */
 #include "gomp_shim/abi.h"
-#include "libfj/base/fail.h"
 #include "omp/critical.h"
 #include "omp/locks.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "omp/nest_handles.h"
 
 _Static_assert(sizeof(fj_lock) == sizeof(omp_lock_t), "omp.h's size");
 _Static_assert(sizeof(struct fjomp_nest_lock) == sizeof(omp_nest_lock_t), "omp.h's size");
@@ -48,21 +45,6 @@ void GOMP_atomic_end(void)
     fjomp_critical_leave(fjomp_critical_for_atomics());
 }
 
-/* Fortran's nest locks and the old ones have room for a pointer, which may not be aligned. */
-static struct fjomp_nest_lock *pointed_to(const void *handle)
-{
-    struct fjomp_nest_lock *nest;
-    memcpy(&nest, handle, sizeof(void *));
-    return nest;
-}
-
-static void init_pointer(void *handle)
-{
-    struct fjomp_nest_lock *nest = fj_allocate(sizeof *nest);
-    fjomp_nest_lock_init(nest);
-    memcpy(handle, &nest, sizeof(void *));
-}
-
 /* Defines the routine NAME@VERSION, whose argument is `lock`. */
 #define ROUTINE(type, name, id, version, body)              \
     FJ_EXPORT type fjomp_##name##id(void *lock);            \
@@ -81,24 +63,25 @@ static void init_pointer(void *handle)
     ROUTINE(void, omp_unset_lock##suffix, id, version, fjomp_lock_release(FJOMP_LOCK, lock)) \
     ROUTINE(int, omp_test_lock##suffix, id, version, return fjomp_lock_try(FJOMP_TEST_LOCK, lock))
 
-#define NEST_LOCKS(suffix, id, version, nest, owner, init, destroy)                            \
-    ROUTINE(void, omp_init_nest_lock##suffix, id, version, init)                               \
-    ROUTINE(void, omp_destroy_nest_lock##suffix, id, version,                                  \
-            FJOMP_EVENT(lock_destroy(FJOMP_NEST_LOCK, nest));                                  \
-            destroy)                                                                           \
-    ROUTINE(void, omp_set_nest_lock##suffix, id, version, fjomp_nest_lock_take(nest, owner())) \
-    ROUTINE(void, omp_unset_nest_lock##suffix, id, version, fjomp_nest_lock_release(nest))     \
-    ROUTINE(int, omp_test_nest_lock##suffix, id, version, return fjomp_nest_lock_try(nest, owner()))
-
-#define NEST_LOCKS_BY_POINTER(suffix, id, version, owner)                        \
-    NEST_LOCKS(suffix, id, version, pointed_to(lock), owner, init_pointer(lock), \
-               free(pointed_to(lock)))
+#define NEST_LOCKS(suffix, id, version)                                                        \
+    ROUTINE(void, omp_destroy_nest_lock##suffix, id, version, fjomp_nest_handle_destroy(lock)) \
+    ROUTINE(void, omp_set_nest_lock##suffix, id, version, fjomp_nest_handle_take(lock))        \
+    ROUTINE(void, omp_unset_nest_lock##suffix, id, version, fjomp_nest_handle_release(lock))   \
+    ROUTINE(int, omp_test_nest_lock##suffix, id, version, return fjomp_nest_handle_try(lock))
 
 SIMPLE_LOCKS(, 30, "@@OMP_3.0")
 SIMPLE_LOCKS(_, 30, "@@OMP_3.0")
 SIMPLE_LOCKS(, 10, "@OMP_1.0")
 SIMPLE_LOCKS(_, 10, "@OMP_1.0")
-NEST_LOCKS(, 30, "@@OMP_3.0", lock, fjomp_task_as_owner, fjomp_nest_lock_init(lock), (void)0)
-NEST_LOCKS_BY_POINTER(_, 30, "@@OMP_3.0", fjomp_task_as_owner)
-NEST_LOCKS_BY_POINTER(, 10, "@OMP_1.0", fjomp_thread_as_owner)
-NEST_LOCKS_BY_POINTER(_, 10, "@OMP_1.0", fjomp_thread_as_owner)
+NEST_LOCKS(, 30, "@@OMP_3.0")
+NEST_LOCKS(_, 30, "@@OMP_3.0")
+NEST_LOCKS(, 10, "@OMP_1.0")
+NEST_LOCKS(_, 10, "@OMP_1.0")
+
+/* Fortran's nest locks and the old ones have room only for a pointer. The first of these is not the
+ * default version, since a caller that is linked with libfj itself may have a smaller lock too. */
+ROUTINE(void, omp_init_nest_lock, 30, "@OMP_3.0", fjomp_nest_lock_init(lock))
+ROUTINE(void, omp_init_nest_lock_, 30, "@@OMP_3.0", fjomp_nest_handle_box(lock, FJOMP_TASK_OWNS, 0))
+ROUTINE(void, omp_init_nest_lock, 10, "@OMP_1.0", fjomp_nest_handle_box(lock, FJOMP_THREAD_OWNS, 0))
+ROUTINE(void, omp_init_nest_lock_, 10, "@OMP_1.0",
+        fjomp_nest_handle_box(lock, FJOMP_THREAD_OWNS, 0))

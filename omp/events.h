@@ -109,8 +109,9 @@ enum fjomp_wait {
     FJOMP_TASKGROUP,       /* its end closes the group */
     FJOMP_DEPEND_WAIT,     /* begun by depend_wait */
     FJOMP_TASKYIELD,
-    FJOMP_THROTTLE, /* a creator helps or waits, since it is too far ahead */
-    FJOMP_DOACROSS, /* for another iteration */
+    FJOMP_THROTTLE,  /* a creator helps or waits, since it is too far ahead */
+    FJOMP_DOACROSS,  /* for another iteration */
+    FJOMP_COMBINING, /* for a neighbour in the tree of a reduction */
     FJOMP_NO_WAIT,
 };
 

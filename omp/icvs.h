@@ -17,7 +17,7 @@ struct fjomp_icvs {
     unsigned char max_active_levels;
     unsigned char bind; /* bind-var: the entry for the next level, an omp_proc_bind_t */
     bool dynamic;
-    unsigned char unused;
+    bool has_schedule; /* run-sched-var was set; the stock runtimes have different defaults */
 };
 
 enum { FJOMP_SUPPORTED_ACTIVE_LEVELS = 255 };

@@ -1,6 +1,8 @@
 libfj_la_SOURCES += \
 	omp/batch.c omp/batch.h \
 	omp/cancel.c omp/cancel.h \
+	omp/clauses.h \
+	omp/combine.c omp/combine.h \
 	omp/critical.c omp/critical.h \
 	omp/depend.c omp/depend.h \
 	omp/events.h \
@@ -9,8 +11,10 @@ libfj_la_SOURCES += \
 	omp/initial.c omp/initial.h \
 	omp/locks.c omp/locks.h \
 	omp/loop.c omp/loop.h \
+	omp/nest_handles.c omp/nest_handles.h \
 	omp/ordered.c omp/ordered.h \
 	omp/parallel.c omp/parallel.h \
+	omp/partition.h \
 	omp/place.h \
 	omp/query.c \
 	omp/reduction.c omp/reduction.h \
@@ -21,4 +25,6 @@ libfj_la_SOURCES += \
 	omp/taskgroup.c omp/taskgroup.h \
 	omp/taskloop.c \
 	omp/team.c omp/team.h \
+	omp/thread_ids.c omp/thread_ids.h \
+	omp/threadprivate.c omp/threadprivate.h \
 	omp/workers.c omp/workers.h

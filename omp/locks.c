@@ -35,6 +35,13 @@ const void *fjomp_thread_as_owner(void)
     return &fj_self;
 }
 
+static int deepen(struct fjomp_nest_lock *nest, int by)
+{
+    int depth = fj_load(&nest->depth, relaxed) + by;
+    fj_store(&nest->depth, depth, relaxed);
+    return depth;
+}
+
 int fjomp_nest_lock_take(struct fjomp_nest_lock *nest, const void *owner)
 {
     if (fj_load(&nest->owner, relaxed) != owner) {
@@ -43,7 +50,7 @@ int fjomp_nest_lock_take(struct fjomp_nest_lock *nest, const void *owner)
     } else {
         FJOMP_EVENT(lock_nested(FJOMP_NEST_LOCK, nest));
     }
-    return ++nest->depth;
+    return deepen(nest, 1);
 }
 
 int fjomp_nest_lock_try(struct fjomp_nest_lock *nest, const void *owner)
@@ -55,12 +62,12 @@ int fjomp_nest_lock_try(struct fjomp_nest_lock *nest, const void *owner)
     } else {
         FJOMP_EVENT(lock_nested(FJOMP_TEST_NEST_LOCK, nest));
     }
-    return ++nest->depth;
+    return deepen(nest, 1);
 }
 
 int fjomp_nest_lock_release(struct fjomp_nest_lock *nest)
 {
-    int depth = --nest->depth;
+    int depth = deepen(nest, -1);
     if (depth == 0) {
         fj_store(&nest->owner, NULL, relaxed);
         fjomp_lock_release(FJOMP_NEST_LOCK, &nest->lock);

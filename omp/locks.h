@@ -47,7 +47,7 @@ bool fjomp_lock_try(enum fjomp_mutex kind, fj_lock *lock);
 
 struct fjomp_nest_lock {
     fj_lock lock;
-    int depth;
+    _Atomic int depth; /* the owner's, but nest_handles.c looks at it */
     _Atomic(const void *) owner;
 };
 

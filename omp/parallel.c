@@ -5,6 +5,7 @@
 #include "libfj/sched/arena.h"
 #include "omp/foreign.h"
 #include "omp/reduction.h"
+#include "omp/settings/affinity.h"
 #include "omp/settings/settings.h"
 #include "omp/workers.h"
 
@@ -113,6 +114,18 @@ static FJ_NOINLINE void bind_initial_thread(struct fjomp_member *initial)
     fjomp_bind_to_place(initial->placement.place);
 }
 
+/* For OMP_DISPLAY_AFFINITY. Each stock runtime has its own idea of a change. */
+static FJ_COLD bool affinity_changes(const struct fjomp_team *team, const struct fjomp_region *next,
+                                     bool binds)
+{
+    bool moves = team->size > 1 && next->policy != team->region.policy;
+    if (fjomp_describes_like_libomp())
+        return moves || fj_self->openmp.shown_level != next->level ||
+               fj_self->openmp.shown_size != team->size;
+    return team->size == 1 ? binds
+                           : moves || team->size != fjomp_team_size(team) || next->level > 1;
+}
+
 void fjomp_parallel_start(struct fjomp_team *team, void (*fn)(void *), void *data, unsigned bind,
                           uintptr_t *reductions)
 {
@@ -140,10 +153,7 @@ void fjomp_parallel_start(struct fjomp_team *team, void (*fn)(void *), void *dat
     if (FJ_UNLIKELY(binds))
         bind_initial_thread(outer);
     if (FJ_UNLIKELY(settings->display_affinity))
-        team->start.show_affinity = team->size == 1
-                                        ? binds
-                                        : team->size != fjomp_team_size(team) || region.level > 1 ||
-                                              region.policy != team->region.policy;
+        team->start.show_affinity = affinity_changes(team, &region, binds);
     if (memcmp(&region, &team->region, sizeof region) != 0)
         team->region = region;
     fjomp_region_start(team, fn, data);

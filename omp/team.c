@@ -76,8 +76,11 @@ static FJ_NOINLINE void take_place(struct fjomp_member *member)
         if (member->placement.place != before)
             fjomp_bind_to_place(member->placement.place);
     }
-    if (team->start.show_affinity)
+    if (team->start.show_affinity) {
+        fj_self->openmp.shown_level = team->region.level;
+        fj_self->openmp.shown_size = fjomp_team_size(team);
         omp_display_affinity(NULL);
+    }
 }
 
 void fjomp_member_begin(struct fjomp_member *member)

@@ -5,6 +5,8 @@
 
 #include "libfj/base/thread.h"
 #include "libfj/sched/barrier.h"
+#include "omp/clauses.h"
+#include "omp/combine.h"
 #include "omp/events.h"
 #include "omp/icvs.h"
 #include "omp/loop.h"
@@ -49,12 +51,14 @@ struct fjomp_member {
     uint64_t singles; /* the number of the last single construct that it met */
     struct fjomp_share_cursor share;
     struct fjomp_loop_state loop;
+    struct fjomp_clauses clauses;
     struct fjomp_placement placement;
 
     struct fjomp_nested nested;
     pthread_t thread;
 
     struct fjomp_group root;
+    struct fjomp_combining combining; /* which its neighbours use too */
 };
 
 /* What the members share besides their code. It is rewritten only when it differs from the last

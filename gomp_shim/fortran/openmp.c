@@ -188,20 +188,20 @@ FJ_EXPORT void omp_display_affinity_(const char *string, size_t length)
     omp_display_affinity(format);
 }
 
-FJ_EXPORT int32_t omp_get_affinity_format_(char *result, size_t room)
+/* These two results are as wide as flang expects, and gfortran reads the low half. */
+FJ_EXPORT size_t omp_get_affinity_format_(char *result, size_t room)
 {
     C_STRING(text, NULL, room);
     size_t needed = omp_get_affinity_format(text, room + 1);
     fjomp_assign_string(result, room, text);
-    return (int32_t)needed;
+    return needed;
 }
 
-FJ_EXPORT int32_t omp_capture_affinity_(char *result, const char *string, size_t room,
-                                        size_t length)
+FJ_EXPORT size_t omp_capture_affinity_(char *result, const char *string, size_t room, size_t length)
 {
     C_STRING(format, string, length);
     C_STRING(text, NULL, room);
     size_t needed = omp_capture_affinity(text, room + 1, format);
     fjomp_assign_string(result, room, text);
-    return (int32_t)needed;
+    return needed;
 }

@@ -15,8 +15,22 @@ static void print_line(const char *format, va_list arguments)
     funlockfile(stderr);
 }
 
+static atomic_bool warnings_muted;
+
+void fj_mute_warnings(bool muted)
+{
+    fj_store(&warnings_muted, muted, relaxed);
+}
+
+bool fj_warnings_are_muted(void)
+{
+    return fj_load(&warnings_muted, relaxed);
+}
+
 void fj_warn(const char *format, ...)
 {
+    if (fj_warnings_are_muted())
+        return;
     va_list arguments;
     va_start(arguments, format);
     print_line(format, arguments);

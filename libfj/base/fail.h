@@ -8,6 +8,10 @@
 void fj_warn(const char *format, ...) __attribute__((format(printf, 1, 2), cold));
 _Noreturn void fj_fatal(const char *format, ...) __attribute__((format(printf, 1, 2), cold));
 
+/* While muted, fj_warn prints nothing. */
+void fj_mute_warnings(bool muted);
+bool fj_warnings_are_muted(void);
+
 /* None returns NULL. Release the memory with free(). */
 void *fj_allocate(size_t size) __attribute__((malloc, returns_nonnull));
 void *fj_allocate_zeroed(size_t count, size_t size) __attribute__((malloc, returns_nonnull));

@@ -31,6 +31,13 @@ struct fj_thread {
         uint32_t successor;
     } cohort;
 
+    /* What OpenMP keeps for the thread, whatever its team. */
+    struct {
+        int32_t id_plus_one;               /* see omp/thread_ids.h */
+        unsigned shown_level, shown_size;  /* when it last displayed its affinity */
+        struct fjomp_instances *instances; /* see omp/threadprivate.c */
+    } openmp;
+
     /* What it runs, if the library started it. */
     struct {
         void (*body)(void *);

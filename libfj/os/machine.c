@@ -117,6 +117,11 @@ bool fj_os_current_cpu(unsigned *cpu, unsigned *node)
     return syscall(SYS_getcpu, cpu, node, NULL) == 0;
 }
 
+int fj_os_thread_id(void)
+{
+    return (int)syscall(SYS_gettid);
+}
+
 int fj_os_process_id(void)
 {
     return getpid();

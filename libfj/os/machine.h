@@ -28,6 +28,7 @@ FJ_EARLY void *fj_os_map_early(size_t size);
 unsigned fj_os_online_cpus(void);
 bool fj_os_current_cpu(unsigned *cpu, unsigned *node);
 int fj_os_process_id(void);
+int fj_os_thread_id(void);
 void fj_os_host_name(char *name, size_t size);
 
 /* Whether untouched memory counts against a limit, such as `ulimit -v`. */

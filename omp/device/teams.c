@@ -1,10 +1,15 @@
 #include "omp/device/teams.h"
 
+#include "omp/initial.h"
+#include "omp/parallel.h"
 #include "omp/routines.h"
 #include "omp/settings/settings.h"
 #include "omp/team.h"
 
 #include <limits.h>
+
+/* Teams may wait for each other, so up to this many get a thread each, however few the CPUs. */
+enum { CONCURRENT_TEAMS = 64 };
 
 enum { DEFAULT_HOST_TEAMS = 3, FROM_ENVIRONMENT = -1 };
 
@@ -73,16 +78,61 @@ bool fjomp_league_next(void)
     return true;
 }
 
+static void fill_missing_clauses(unsigned *teams, unsigned *thread_limit)
+{
+    if (!*teams)
+        *teams = (unsigned)get(&max_teams, fjomp_settings()->teams);
+    if (!*thread_limit)
+        *thread_limit = (unsigned)get(&teams_thread_limit, fjomp_settings()->teams_thread_limit);
+}
+
 void fjomp_league_run(void (*fn)(void *), void *data, unsigned teams, unsigned thread_limit)
 {
     unsigned outer_limit = fjomp_member_icvs(fjomp_member())->thread_limit;
-    if (!teams)
-        teams = (unsigned)get(&max_teams, fjomp_settings()->teams);
-    if (!thread_limit)
-        thread_limit = (unsigned)get(&teams_thread_limit, fjomp_settings()->teams_thread_limit);
+    fill_missing_clauses(&teams, &thread_limit);
     fjomp_league_start(teams ? teams : DEFAULT_HOST_TEAMS, thread_limit);
     do
         fn(data);
     while (fjomp_league_next());
     fjomp_league_start(1, outer_limit);
+}
+
+struct league {
+    void (*fn)(void *);
+    void *data;
+    struct fjomp_icvs icvs; /* of each team's initial task, but for its number */
+};
+
+/* A member of the region that carries the league runs every so many'th team. */
+static void run_teams(void *data)
+{
+    const struct league *league = data;
+    struct fjomp_member *member = fjomp_member();
+    struct fjomp_icvs icvs = league->icvs;
+    unsigned members = fjomp_team_size(member->team);
+    member->combining.league =
+        members == icvs.team_count ? FJOMP_LEAGUE_AT_ONCE : FJOMP_LEAGUE_IN_TURNS;
+    for (icvs.team_number = member->worker.index; icvs.team_number < icvs.team_count;
+         icvs.team_number += members)
+        fjomp_run_initial_task(league->fn, league->data, &icvs);
+    member->combining.league = FJOMP_NO_LEAGUE;
+}
+
+void fjomp_league_run_at_once(void (*fn)(void *), void *data, unsigned teams, unsigned thread_limit)
+{
+    const struct fjomp_team *around = fjomp_member()->team;
+    unsigned cpus = around->region.cpus;
+    struct league league = {fn, data, *fjomp_icvs()};
+    fill_missing_clauses(&teams, &thread_limit);
+    league.icvs.team_count = teams = FJ_MAX(teams, 1);
+    if (thread_limit)
+        league.icvs.thread_limit = thread_limit;
+    else if (teams > 1)
+        league.icvs.threads = FJ_MIN(league.icvs.threads, FJ_MAX(cpus / teams, 1));
+    league.icvs.threads = FJ_MIN(league.icvs.threads, league.icvs.thread_limit);
+    /* Inside an active region, the teams' own regions are nested ones. */
+    league.icvs.max_active_levels -=
+        FJ_MIN(around->region.active_level, league.icvs.max_active_levels);
+    fjomp_parallel(run_teams, &league, FJ_MIN(teams, FJ_MAX(cpus, CONCURRENT_TEAMS)),
+                   omp_proc_bind_spread);
 }

@@ -51,8 +51,9 @@ static const struct fj_word spaces[] = {
 };
 
 static const struct fj_word keys[] = {
-    TRAIT(sync_hint), TRAIT(alignment), TRAIT(access),    TRAIT(pool_size),
-    TRAIT(fallback),  TRAIT(pinned),    TRAIT(partition), END,
+    TRAIT(sync_hint), TRAIT(alignment), TRAIT(access),
+    TRAIT(pool_size), TRAIT(fallback),  TRAIT(pinned),
+    TRAIT(partition), TRAIT(fb_data),   END,
 };
 
 /* For each key that takes words, those words. */
@@ -69,6 +70,20 @@ static const struct fj_word *const key_words[] = {
                                                    VALUE(blocked), VALUE(interleaved), END},
 };
 
+static bool is_llvms_target(uintptr_t handle)
+{
+    return handle >= FJOMP_LLVM_FIRST_TARGET && handle <= FJOMP_LLVM_LAST_TARGET;
+}
+
+uintptr_t fjomp_space_allocator(uintptr_t space)
+{
+    if (space == FJOMP_LLVM_CGROUP_SPACE || *fj_word_name(spaces, (int64_t)space))
+        return space + 1;
+    if (space == FJOMP_LLVM_DEFAULT_SPACE)
+        return omp_default_mem_alloc;
+    return is_llvms_target(space) ? space : omp_null_allocator;
+}
+
 struct fjomp_allocator *fjomp_predefined_allocator(uintptr_t handle)
 {
     static struct fjomp_allocator heap = {1, FJOMP_NO_POOL, .ordinary = true};
@@ -77,7 +92,8 @@ struct fjomp_allocator *fjomp_predefined_allocator(uintptr_t handle)
     if (handle == FJOMP_PINNED_ALLOCATOR)
         return &pinned;
     /* With no device, the managed allocator always falls back to the heap. */
-    if (handle > omp_thread_mem_alloc && handle != FJOMP_MANAGED_ALLOCATOR)
+    if (handle > omp_thread_mem_alloc && handle != FJOMP_MANAGED_ALLOCATOR &&
+        !is_llvms_target(handle))
         fj_fatal("%" PRIuPTR " is not an allocator", handle);
     return &heap;
 }
@@ -95,6 +111,10 @@ static const struct traits default_traits = {{
 
 static bool set_trait(struct traits *traits, unsigned key, uintptr_t value)
 {
+    /* OpenMP 6.0, as LLVM's omp.h has it: six hints about devices, and a new number for `all`. */
+    enum { PART_SIZE = 14, ALL = 19 };
+    if ((key > omp_atk_partition && key <= PART_SIZE) || (key == omp_atk_access && value == ALL))
+        return true;
     if (key < omp_atk_sync_hint || key >= FJ_LENGTH(key_words))
         return false;
     if (value == (uintptr_t)omp_atv_default) {
@@ -131,7 +151,7 @@ omp_allocator_handle_t omp_init_allocator(omp_memspace_handle_t space, int count
                                           const omp_alloctrait_t given[])
 {
     struct traits traits = default_traits;
-    if (!*fj_word_name(spaces, (int64_t)space))
+    if (!fjomp_space_allocator(space))
         return omp_null_allocator;
     for (int i = 0; i < count; i++)
         if (!set_trait(&traits, given[i].key, given[i].value))
@@ -150,9 +170,12 @@ static bool scan_trait(const char **text, struct traits *traits)
 {
     int64_t key;
     int64_t value;
-    return fj_scan_word(text, keys, &key) && fj_scan_char(text, '=') &&
-           (key_words[key] ? fj_scan_word(text, key_words[key], &value)
-                           : fj_scan_decimal(text, 1, INTPTR_MAX, &value)) &&
+    if (!fj_scan_word(text, keys, &key) || !fj_scan_char(text, '='))
+        return false;
+    const struct fj_word *words =
+        key == omp_atk_fb_data ? fjomp_predefined_allocators : key_words[key];
+    return (words ? fj_scan_word(text, words, &value)
+                  : fj_scan_decimal(text, 1, INTPTR_MAX, &value)) &&
            set_trait(traits, (unsigned)key, (uintptr_t)value);
 }
 

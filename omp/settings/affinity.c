@@ -6,6 +6,7 @@
 #include "libfj/os/mask.h"
 #include "omp/routines.h"
 #include "omp/settings/affinity_format.h"
+#include "omp/settings/origin.h"
 #include "omp/settings/places.h"
 #include "omp/settings/settings.h"
 #include "omp/settings/stripes.h"
@@ -15,9 +16,23 @@
 
 static char *set_format; /* guarded by the stripe of its own address */
 
+bool fjomp_describes_like_libomp(void)
+{
+    static atomic_int answer = -1;
+    if (fj_load(&answer, relaxed) < 0)
+        fj_store(&answer, fjomp_has_libomp_code(), relaxed);
+    return fj_load(&answer, relaxed);
+}
+
+static const char *default_format(void)
+{
+    return fjomp_describes_like_libomp() ? "OMP: pid %P tid %i thread %n bound to OS proc set {%A}"
+                                         : "level %L thread %i affinity %A";
+}
+
 char *fjomp_copy_affinity_format(const char *from_environment)
 {
-    const char *initial = from_environment ? from_environment : "level %L thread %i affinity %A";
+    const char *initial = from_environment ? from_environment : default_format();
     unsigned stripe = fjomp_take_stripe(&set_format);
     char *copy = fj_copy_text(set_format ? set_format : initial);
     fjomp_release_stripe(stripe);
@@ -49,8 +64,9 @@ size_t omp_get_affinity_format(char *buffer, size_t size)
 size_t omp_capture_affinity(char *buffer, size_t size, const char *format)
 {
     char *chosen = format && *format ? fj_copy_text(format) : copy_current_format();
+    bool like_libomp = fjomp_describes_like_libomp();
     const char *fault = fjomp_affinity_format_fault(chosen);
-    if (fault)
+    if (fault && !like_libomp)
         fj_fatal("the affinity format has a bad field at '%.24s'", fault);
     char host[HOST_NAME_MAX + 1];
     fj_os_host_name(host, sizeof host);
@@ -65,9 +81,10 @@ size_t omp_capture_affinity(char *buffer, size_t size, const char *format)
         .thread_count = omp_get_num_threads(),
         .ancestor_number = omp_get_ancestor_thread_num(omp_get_level() - 1),
         .process = fj_os_process_id(),
-        .handle = (uintptr_t)pthread_self(),
+        .handle = like_libomp ? (uintptr_t)fj_os_thread_id() : (uintptr_t)pthread_self(),
         .host = host,
         .cpus = cpus,
+        .like_libomp = like_libomp,
     };
     size_t length = fjomp_expand_affinity_format(buffer, size, chosen, &facts);
     free(cpus);
@@ -87,6 +104,6 @@ void omp_display_affinity(const char *format)
     } while (length >= size);
     /* One write, so that the lines of threads and of processes do not mix. */
     line[length] = '\n';
-    fwrite(line, 1, length + 1, stderr);
+    fwrite(line, 1, length + 1, fjomp_describes_like_libomp() ? stdout : stderr);
     free(line);
 }

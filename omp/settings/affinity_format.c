@@ -29,13 +29,13 @@ struct field {
 };
 
 /* TEXT follows a percent sign. Returns what follows the field, or NULL if that is not valid. */
-static const char *scan_field(const char *text, struct field *field)
+static const char *scan_field(const char *text, struct field *field, bool lenient)
 {
     *field = (struct field){.type = '%'};
     if (*text == '%')
         return text + 1;
     field->zeros = strncmp(text, "0.", 2) == 0;
-    text += field->zeros;
+    text += field->zeros || (lenient && *text == '0');
     field->right = *text == '.';
     text += field->right;
     int64_t width = 0;
@@ -57,7 +57,7 @@ const char *fjomp_affinity_format_fault(const char *format)
 {
     struct field field;
     for (const char *start; (start = strchr(format, '%'));)
-        if (!(format = scan_field(start + 1, &field)))
+        if (!(format = scan_field(start + 1, &field, false)))
             return start;
     return NULL;
 }
@@ -78,26 +78,28 @@ __attribute__((format(printf, 2, 3))) static void print(struct output *out, cons
     va_end(arguments);
 }
 
-static void print_cpus(struct output *out, const struct fj_cpu_set *cpus)
+static void print_cpus(struct output *out, const struct fjomp_thread_facts *facts)
 {
+    const struct fj_cpu_set *cpus = facts->cpus;
     const char *separator = "";
     for (FJ_EACH_CPU(cpu, cpus)) {
         unsigned run = fj_cpu_set_run(cpus, cpu);
         print(out, "%s%u", separator, cpu);
         cpu += run - 1;
         if (run > 1)
-            print(out, "-%u", cpu);
+            print(out, run == 2 && facts->like_libomp ? ",%u" : "-%u", cpu);
         separator = ",";
     }
 }
 
-static void print_padded_cpus(struct output *out, struct field field, const struct fj_cpu_set *cpus)
+static void print_padded_cpus(struct output *out, struct field field,
+                              const struct fjomp_thread_facts *facts)
 {
     struct output measured = {0};
-    print_cpus(&measured, cpus);
+    print_cpus(&measured, facts);
     int padding = FJ_MAX(field.width - (int)measured.length, 0);
     print(out, "%*s", field.right ? padding : 0, "");
-    print_cpus(out, cpus);
+    print_cpus(out, facts);
     print(out, "%*s", field.right ? 0 : padding, "");
 }
 
@@ -116,6 +118,8 @@ static int number_of(char type, const struct fjomp_thread_facts *facts)
         return facts->thread_count;
     case 'a':
         return facts->ancestor_number;
+    case 'i':
+        return (int)facts->handle;
     default:
         return facts->process;
     }
@@ -128,13 +132,20 @@ static void print_field(struct output *out, struct field field,
     if (field.type == '%')
         print(out, "%%");
     else if (field.type == 'A')
-        print_padded_cpus(out, field, facts->cpus);
+        print_padded_cpus(out, field, facts);
     else if (field.type == 'H')
         print(out, "%*s", width, facts->host);
-    else if (field.type == 'i')
+    else if (field.type == 'i' && !facts->like_libomp)
         print(out, field.zeros ? "%#0*" PRIxPTR : "%#*" PRIxPTR, width, facts->handle);
     else
         print(out, field.zeros ? "%0*d" : "%*d", width, number_of(field.type, facts));
+}
+
+static const char *skip_field(const char *text)
+{
+    text += strspn(text, "0123456789.");
+    text += *text == '{' ? strcspn(text, "}") : 0;
+    return *text ? text + 1 : text;
 }
 
 size_t fjomp_expand_affinity_format(char *buffer, size_t size, const char *format,
@@ -145,8 +156,13 @@ size_t fjomp_expand_affinity_format(char *buffer, size_t size, const char *forma
     for (const char *start; (start = strchr(format, '%'));) {
         struct field field;
         print(&out, "%.*s", (int)(start - format), format);
-        format = scan_field(start + 1, &field);
-        print_field(&out, field, facts);
+        format = scan_field(start + 1, &field, true);
+        if (format) {
+            print_field(&out, field, facts);
+        } else {
+            print(&out, "undefined");
+            format = skip_field(start + 1);
+        }
     }
     print(&out, "%s", format);
     return out.length;

@@ -12,12 +12,13 @@ struct fjomp_thread_facts {
     uintptr_t handle;
     const char *host;
     const struct fj_cpu_set *cpus;
+    bool like_libomp; /* how to write them */
 };
 
 /* Where the first bad field begins, or NULL. */
 const char *fjomp_affinity_format_fault(const char *format);
 
-/* Fills BUFFER and returns the full length as snprintf does. FORMAT has no fault. */
+/* Fills BUFFER and returns the full length as snprintf does. A bad field is "undefined". */
 size_t fjomp_expand_affinity_format(char *buffer, size_t size, const char *format,
                                     const struct fjomp_thread_facts *facts);
 

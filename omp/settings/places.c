@@ -64,6 +64,7 @@ static struct fjomp_places places_for(const struct fjomp_environment *environmen
     if (is_narrowed)
         mask = subset.items[0];
     struct fjomp_places places = {.cpus_in_mask = fj_cpu_set_count(mask), .policy = -1};
+    places.mask = fj_cpu_set_copy(mask);
     if (affinity_text) {
         struct fjomp_kmp_affinity affinity = fjomp_parse_kmp_affinity(affinity_text, mask, "");
         places.list = reported(affinity.parsed, "KMP_AFFINITY", affinity_text, true);

@@ -7,9 +7,10 @@
 
 struct fjomp_places {
     struct fj_cpu_sets list; /* empty unless threads are bound */
-    unsigned cpus_in_mask;   /* before any thread was bound */
-    int policy;              /* an omp_proc_bind_t that outranks OMP_PROC_BIND, or -1 */
-    bool verbose;            /* KMP_AFFINITY asks for a display */
+    struct fj_cpu_set *mask; /* the process's, before any thread was bound */
+    unsigned cpus_in_mask;
+    int policy;   /* an omp_proc_bind_t that outranks OMP_PROC_BIND, or -1 */
+    bool verbose; /* KMP_AFFINITY asks for a display */
 };
 
 /* Within the mask that the process started with, or else the main thread's present one. Warns of

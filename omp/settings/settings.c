@@ -108,6 +108,7 @@ static struct fjomp_icvs initial_icvs(void)
         .max_active_levels = (unsigned char)VALUE(OMP_MAX_ACTIVE_LEVELS).number,
         .bind = (unsigned char)VALUE(OMP_PROC_BIND).number,
         .dynamic = VALUE(OMP_DYNAMIC).number,
+        .has_schedule = VALUE(OMP_SCHEDULE).given,
     };
 }
 
@@ -140,6 +141,7 @@ static void settle(unsigned cpus)
         .teams = (int)VALUE(OMP_NUM_TEAMS).number,
         .teams_thread_limit = (int)VALUE(OMP_TEAMS_THREAD_LIMIT).number,
         .offload = (enum fjomp_offload)VALUE(OMP_TARGET_OFFLOAD).number,
+        .library = (int)VALUE(KMP_LIBRARY).number,
         .cancellation = VALUE(OMP_CANCELLATION).number,
         .display_affinity = VALUE(OMP_DISPLAY_AFFINITY).number,
         .has_places = places.list.count > 0,
@@ -197,6 +199,7 @@ static void follow_changes(const struct fjomp_icvs *before)
     FOLLOW(thread_limit);
     FOLLOW(schedule);
     FOLLOW(chunk);
+    FOLLOW(has_schedule);
     FOLLOW(default_device);
     FOLLOW(max_active_levels);
     FOLLOW(bind);

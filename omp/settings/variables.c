@@ -60,6 +60,18 @@ static int addressee(const char *suffix)
                                                                            : FOR_NOBODY;
 }
 
+/* Where there is code for libomp, the line begins as its own would, for scripts that look for it.
+ */
+static void warn_of_bad_value(const char *entry, const char *text, const char *expected)
+{
+    bool like_libomp = !fj_warnings_are_muted() && fjomp_has_libomp_code();
+    flockfile(stderr);
+    if (like_libomp)
+        fputs("OMP: Warning #42: ", stderr);
+    fj_warn_of_value(entry, text, "is ignored: expected", expected);
+    funlockfile(stderr);
+}
+
 static void read_entry(struct fjomp_environment *environment, const char *entry,
                        enum fjomp_variable index, int device)
 {
@@ -77,7 +89,7 @@ static void read_entry(struct fjomp_environment *environment, const char *entry,
         fj_warn_of_value(entry, text, "is ignored: no suffix may follow", variable->name);
     } else if (!fjomp_parse_value(variable->syntax, text, &value)) {
         if (!is_stray)
-            fj_warn_of_value(entry, text, "is ignored: expected", variable->syntax->expected);
+            warn_of_bad_value(entry, text, variable->syntax->expected);
     } else if (device == FOR_HOST) {
         environment->values[index] = value;
     } else {

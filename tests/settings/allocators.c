@@ -81,8 +81,8 @@ TEST(bad_traits_give_no_allocator)
     CHECK(!MAKE({omp_atk_access, omp_atv_nearest}));
     CHECK(!MAKE({omp_atk_fallback, omp_atv_true}));
     CHECK(!MAKE({omp_atk_pinned, 2}));
-    CHECK(!MAKE({0, 1}) && !MAKE({9, omp_atv_default}));
-    CHECK(!omp_init_allocator(5, 0, NULL));
+    CHECK(!MAKE({0, 1}) && !MAKE({15, omp_atv_default}));
+    CHECK(!omp_init_allocator(6, 0, NULL));
 }
 
 TEST(a_later_trait_or_its_default_replaces_an_earlier_one)

@@ -1,0 +1,32 @@
+/* Clauses that a compiler announces in calls of their own, ahead of their construct. */
+#ifndef FJOMP_CLAUSES_H
+#define FJOMP_CLAUSES_H
+
+#include "libfj/base/base.h"
+
+/* What is left of a num_threads list, for the next levels of nesting. */
+struct fjomp_thread_list {
+    const int32_t *counts;
+    unsigned length;
+};
+
+/* Of a member's next parallel or teams construct, which clears them. 0 is a missing clause. */
+struct fjomp_region_clauses {
+    unsigned threads, bind;
+    unsigned teams, thread_limit;
+    struct fjomp_thread_list nested;
+    int strict; /* the severity of a team that falls short */
+    const char *message;
+};
+
+struct fjomp_clauses {
+    struct fjomp_region_clauses region;
+    struct fjomp_thread_list inherited; /* from the construct that made the member's team */
+    struct fjomp_ordered_nest *nest;    /* the ordered(N) of its next or current loop, or NULL */
+    int64_t step;                       /* of its current loop */
+    uint64_t ordered_done;              /* iterations of its current chunk of an ordered loop */
+    bool sections_pending;              /* it has begun sections, and not yet said how many */
+    int32_t sections_left;              /* of those that it has claimed */
+};
+
+#endif

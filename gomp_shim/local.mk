@@ -8,6 +8,7 @@ libfj_la_SOURCES += \
 	gomp_shim/abi/openacc.h \
 	gomp_shim/abi/routines.h \
 	gomp_shim/allocate.c \
+	gomp_shim/depend_array.c gomp_shim/depend_array.h \
 	gomp_shim/device/async.c \
 	gomp_shim/device/images.c \
 	gomp_shim/device/maps.h \
@@ -22,6 +23,7 @@ libfj_la_SOURCES += \
 	gomp_shim/fortran/scalars.c \
 	gomp_shim/loop_entries.c \
 	gomp_shim/ordered_entries.c \
+	gomp_shim/reduction_descriptor.c gomp_shim/reduction_descriptor.h \
 	gomp_shim/section_entries.c \
 	gomp_shim/openacc/constructs.c \
 	gomp_shim/openacc/data.c \
@@ -29,4 +31,6 @@ libfj_la_SOURCES += \
 	gomp_shim/openacc/host.c gomp_shim/openacc/host.h \
 	gomp_shim/openacc/queues.c \
 	gomp_shim/parallel_entries.c \
+	gomp_shim/task_flags.h \
+	gomp_shim/taskloop_entries.c \
 	gomp_shim/task_entries.c

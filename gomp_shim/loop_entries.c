@@ -1,6 +1,7 @@
 /* The loop entry points: every schedule, in signed and unsigned, plain, ordered and doacross forms.
  */
 #include "gomp_shim/abi.h"
+#include "gomp_shim/reduction_descriptor.h"
 #include "omp/team.h"
 
 #define CALLER __builtin_return_address(0)
@@ -32,7 +33,8 @@ static bool begin_nest(unsigned depth, const void *counts, long schedule, uint64
                        void *from, void *to, uintptr_t *reductions, void **memory)
 {
     struct fjomp_loop loop = fjomp_loop_unsigned(true, 0, *(const fjomp_bound *)counts, 1);
-    struct fjomp_loop_extras extras = {NULL, reductions, memory, depth, counts, false};
+    struct fjomp_loop_extras extras = {NULL, gcc_reductions(reductions), memory, depth, counts,
+                                       false};
     return begin(scheduled(loop, schedule, chunk, false), extras, from, to);
 }
 
@@ -123,23 +125,25 @@ DEFINE_COMBINED(nonmonotonic_guided, CHUNKED, FJOMP_GUIDED)
 DEFINE_COMBINED(nonmonotonic_runtime, RUNTIME, FJOMP_RUNTIME)
 DEFINE_COMBINED(maybe_nonmonotonic_runtime, RUNTIME, FJOMP_RUNTIME)
 
-#define DEFINE_GENERAL(prefix, ordered)                                                            \
-    bool GOMP_loop_##prefix(long start, long end, long step, long schedule, long chunk,            \
-                            long *from, long *to, uintptr_t *reductions, void **memory)            \
-    {                                                                                              \
-        FJOMP_ENTRY();                                                                             \
-        return begin(SIGNED_LOOP(schedule, chunk, ordered),                                        \
-                     (struct fjomp_loop_extras){CALLER, reductions, memory, 0, NULL, false}, from, \
-                     to);                                                                          \
-    }                                                                                              \
-    bool GOMP_loop_ull_##prefix(bool up, fjomp_ull start, fjomp_ull end, fjomp_ull step,           \
-                                long schedule, fjomp_ull chunk, fjomp_ull *from, fjomp_ull *to,    \
-                                uintptr_t *reductions, void **memory)                              \
-    {                                                                                              \
-        FJOMP_ENTRY();                                                                             \
-        return begin(UNSIGNED_LOOP(schedule, chunk, ordered),                                      \
-                     (struct fjomp_loop_extras){CALLER, reductions, memory, 0, NULL, false}, from, \
-                     to);                                                                          \
+#define DEFINE_GENERAL(prefix, ordered)                                                         \
+    bool GOMP_loop_##prefix(long start, long end, long step, long schedule, long chunk,         \
+                            long *from, long *to, uintptr_t *reductions, void **memory)         \
+    {                                                                                           \
+        FJOMP_ENTRY();                                                                          \
+        return begin(SIGNED_LOOP(schedule, chunk, ordered),                                     \
+                     (struct fjomp_loop_extras){CALLER, gcc_reductions(reductions), memory, 0,  \
+                                                NULL, false},                                   \
+                     from, to);                                                                 \
+    }                                                                                           \
+    bool GOMP_loop_ull_##prefix(bool up, fjomp_ull start, fjomp_ull end, fjomp_ull step,        \
+                                long schedule, fjomp_ull chunk, fjomp_ull *from, fjomp_ull *to, \
+                                uintptr_t *reductions, void **memory)                           \
+    {                                                                                           \
+        FJOMP_ENTRY();                                                                          \
+        return begin(UNSIGNED_LOOP(schedule, chunk, ordered),                                   \
+                     (struct fjomp_loop_extras){CALLER, gcc_reductions(reductions), memory, 0,  \
+                                                NULL, false},                                   \
+                     from, to);                                                                 \
     }
 
 DEFINE_GENERAL(start, false)

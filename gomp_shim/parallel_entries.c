@@ -1,7 +1,7 @@
 /* GCC's entry points for parallel regions, barriers and single constructs. */
 #include "gomp_shim/abi.h"
+#include "gomp_shim/reduction_descriptor.h"
 #include "omp/parallel.h"
-#include "omp/reduction.h"
 
 void GOMP_parallel(void (*fn)(void *), void *data, unsigned threads, unsigned flags)
 {
@@ -13,7 +13,7 @@ unsigned GOMP_parallel_reductions(void (*fn)(void *), void *data, unsigned threa
 {
     FJOMP_ENTRY();
     struct fjomp_team *team = fjomp_parallel_form(threads, 0);
-    uintptr_t *reductions = *(uintptr_t **)data;
+    struct fjomp_reductions *reductions = gcc_reductions(*(uintptr_t **)data);
     unsigned size = team->size;
     fjomp_reductions_register(reductions, NULL, fjomp_reductions_allocate(reductions, size), size);
     fjomp_parallel_start(team, fn, data, flags, reductions);

@@ -1,5 +1,6 @@
 /* Sections and scopes, which the engine runs as dynamic loops. */
 #include "gomp_shim/abi.h"
+#include "gomp_shim/reduction_descriptor.h"
 #include "omp/team.h"
 
 static struct fjomp_loop sections_as_loop(unsigned count)
@@ -22,8 +23,9 @@ unsigned GOMP_sections2_start(unsigned count, uintptr_t *reductions, void **memo
     FJOMP_ENTRY();
     struct fjomp_loop loop = sections_as_loop(count);
     fjomp_loop_enter(fjomp_member(), &loop,
-                     &(struct fjomp_loop_extras){
-                         .reductions = reductions, .memory = memory, .is_sections = true});
+                     &(struct fjomp_loop_extras){.reductions = gcc_reductions(reductions),
+                                                 .memory = memory,
+                                                 .is_sections = true});
     return GOMP_sections_next();
 }
 

@@ -1,27 +1,11 @@
-/* The entry points for single tasks, with the fast paths of GOMP_task. */
+/* The entry points for tasks, taskgroups and cancellation. */
 #include "gomp_shim/abi.h"
-#include "libfj/base/fail.h"
-#include "libfj/sched/surplus.h"
-#include "libfj/sched/wait.h"
-#include "omp/task.h"
+#include "gomp_shim/depend_array.h"
+#include "gomp_shim/task_flags.h"
+#include "omp/cancel.h"
+#include "omp/taskgroup.h"
 
-static FJ_NOINLINE void run_undeferred(struct fj_worker *worker, void (*fn)(void *), void *data)
-{
-    fj_run_at_once(worker, fn, data);
-}
-
-static FJ_NOINLINE void create_plain(struct fj_worker *worker, void (*fn)(void *), void *data,
-                                     size_t size)
-{
-    if (fj_is_surplus(worker, fn)) {
-        run_undeferred(worker, fn, data);
-        return;
-    }
-    fj_throttle(worker);
-    struct fj_task *task = fj_task_new(worker, fn, size);
-    fj_task_fill(task->data, data, size);
-    fj_task_queue(worker, task);
-}
+_Static_assert((int)GCC_TASK_UNTIED == (int)FJ_TASK_UNTIED, "the flag passes straight through");
 
 static __attribute__((noipa)) void create_any(void (*fn)(void *), void *data,
                                               void (*copy)(void *, void *), long size,
@@ -29,39 +13,50 @@ static __attribute__((noipa)) void create_any(void (*fn)(void *), void *data,
                                               void **depend, int priority, void *detach)
 {
     struct fjomp_member *member = fjomp_member();
-    struct fjomp_task task = {
-        .fn = fn,
-        .data = data,
-        .copy = copy,
-        .size = (size_t)size,
-        .alignment = (size_t)alignment,
-        .site = fjomp_task_site(member, fn),
-        .depend = flags & FJOMP_TASK_DEPEND ? depend : NULL,
-        .event = flags & FJOMP_TASK_DETACH ? detach : NULL,
-        .priority = flags & FJOMP_TASK_PRIORITY ? fjomp_task_priority(member, priority) : 0,
-        .deferrable = if_clause,
-        .final = flags & FJOMP_TASK_FINAL,
-    };
-    fjomp_task_create(member, &task);
+    struct gcc_dependences decoded;
+    struct fjomp_task task = gcc_task(fn, copy, size, alignment, flags);
+    task.undeferred = !if_clause;
+    if (flags & GCC_TASK_PRIORITY)
+        task.priority = fjomp_task_priority(member, priority);
+    if (flags & GCC_TASK_DEPEND)
+        task.depend = gcc_dependences_decode(&decoded, depend);
+    fjomp_task_create(member, &task, data, copy, flags & GCC_TASK_DETACH ? detach : NULL);
+    if (flags & GCC_TASK_DEPEND)
+        gcc_dependences_release(&decoded);
+}
+
+static FJ_NOINLINE void run_undeferred(struct fj_worker *worker, void (*fn)(void *), void *data)
+{
+    fj_run_at_once(worker, fn, data);
+}
+
+static FJ_NOINLINE void run_past_mark(struct fj_worker *worker, void (*fn)(void *), void *data)
+{
+    fj_throttle_enter(worker);
+    fj_run_at_once(worker, fn, data);
+    fj_throttle_leave(worker);
 }
 
 /* Older compilers pass fewer arguments, so each of the last three exists only if its flag is set.
- * They are volatile to stay on the stack: loading them early would cost the fast path registers. */
+ * They are volatile to stay on the stack: loading them early would cost the fast paths registers.
+ */
 void GOMP_task(void (*fn)(void *), void *data, void (*copy)(void *, void *), long size,
                long alignment, bool if_clause, unsigned flags, void **volatile depend,
                volatile int priority, void *volatile detach)
 {
     struct fjomp_member *member = fjomp_member_if_any();
-    if (FJ_LIKELY(member && !copy && !(flags & (FJOMP_TASK_DEPEND | FJOMP_TASK_DETACH)))) {
+    if (FJ_LIKELY(member && !copy && !(flags & (GCC_TASK_DEPEND | GCC_TASK_DETACH)))) {
         struct fj_worker *worker = &member->worker;
-        if (FJ_LIKELY(member->mode == 0 && !(flags & FJOMP_TASK_FINAL))) {
-            if (FJ_LIKELY(fj_is_plainly_surplus(worker, fn)) || !if_clause)
+        if (FJ_LIKELY(fjomp_tasks_are_plain(member) && if_clause &&
+                      !(flags & (GCC_TASK_FINAL | GCC_TASK_PRIORITY)) &&
+                      fj_may_spawn_small(worker, (size_t)size, (size_t)alignment)))
+            return fj_spawn_small(worker, fn, data, (size_t)size, flags & GCC_TASK_UNTIED);
+        if (!(member->mode & FJOMP_GENERAL) &&
+            (!(flags & GCC_TASK_FINAL) || (member->mode & FJOMP_FINAL))) {
+            if (!if_clause || (member->mode & FJOMP_UNDEFERRED))
                 return run_undeferred(worker, fn, data);
-            if (!worker->context && alignment <= FJ_TASK_ALIGNMENT)
-                return create_plain(worker, fn, data, (size_t)size);
-        } else if (member->mode == FJOMP_UNDEFERRED &&
-                   (member->in_final || !(flags & FJOMP_TASK_FINAL))) {
-            return run_undeferred(worker, fn, data);
+            if (fj_should_run_unlocked_at_once(worker))
+                return run_past_mark(worker, fn, data);
         }
     }
     FJOMP_ENTRY();
@@ -72,36 +67,50 @@ void GOMP_task(void (*fn)(void *), void *data, void (*copy)(void *, void *), lon
 void GOMP_taskwait(void)
 {
     FJOMP_ENTRY();
-    struct fjomp_member *member = fjomp_member_if_any();
-    FJOMP_EVENT(wait_begin(FJOMP_TASKWAIT));
-    if (member && !(member->worker.running & FJ_BARE))
-        fj_wait_for_children(&member->worker);
-    FJOMP_EVENT(wait_end());
+    fjomp_taskwait(fjomp_member_if_any());
+}
+
+void GOMP_taskwait_depend(void **depend)
+{
+    FJOMP_ENTRY();
+    struct gcc_dependences decoded;
+    fjomp_depend_wait(&fjomp_member()->worker, gcc_dependences_decode(&decoded, depend));
+    gcc_dependences_release(&decoded);
 }
 
 void GOMP_taskwait_depend_nowait(void **depend)
 {
     FJOMP_ENTRY();
-    struct fjomp_task empty = {fj_do_nothing, .alignment = 1, .depend = depend, .deferrable = true};
-    fjomp_task_create(fjomp_member(), &empty);
+    create_any(fj_do_nothing, NULL, NULL, 0, 1, true, GCC_TASK_DEPEND, depend, 0, NULL);
 }
 
-/* libgomp runs nothing here, so a program may yield while it holds a lock that its tasks take. */
 void GOMP_taskyield(void)
 {
     FJOMP_ENTRY();
-    struct fjomp_member *member = fjomp_member_if_any();
-    FJOMP_EVENT(wait_begin(FJOMP_TASKYIELD));
-    if (member && !(member->worker.running & FJ_BARE) && !(member->mode & FJOMP_UNDEFERRED) &&
-        !fj_holds_lock(&member->worker))
-        fj_help(&member->worker);
-    FJOMP_EVENT(wait_end());
+    fjomp_taskyield();
 }
 
-void omp_fulfill_event(omp_event_handle_t event)
+void GOMP_taskgroup_start(void)
 {
     FJOMP_ENTRY();
-    FJOMP_EVENT(event_fulfilled((void *)event));
-    if (!event || !fj_node_signal((struct fj_node *)event))
-        fj_fatal("omp_fulfill_event: event %p is invalid or was already fulfilled", (void *)event);
+    fjomp_group_begin(fjomp_member(), true);
+}
+
+void GOMP_taskgroup_end(void)
+{
+    FJOMP_ENTRY();
+    fjomp_group_end(fjomp_member());
+}
+
+/* GCC numbers the constructs as the engine does. */
+bool GOMP_cancellation_point(int construct)
+{
+    FJOMP_ENTRY();
+    return fjomp_cancellation_point(fjomp_member(), construct);
+}
+
+bool GOMP_cancel(int construct, bool condition)
+{
+    FJOMP_ENTRY();
+    return (condition ? fjomp_cancel : fjomp_cancellation_point)(fjomp_member(), construct);
 }

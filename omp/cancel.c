@@ -2,40 +2,43 @@
  * follows each loop that can be cancelled. */
 #include "omp/cancel.h"
 
-#include "gomp_shim/abi.h"
 #include "omp/settings/settings.h"
 #include "omp/taskgroup.h"
 
-bool GOMP_cancellation_point(int construct)
+enum { WORKSHARING = FJOMP_CANCEL_LOOP | FJOMP_CANCEL_SECTIONS };
+
+bool fjomp_is_cancelled(const struct fjomp_member *member, enum fjomp_cancellable construct)
 {
-    struct fjomp_member *member = fjomp_member();
     const struct fjomp_team *team = member->team;
     if (!team->settings->cancellation)
         return false;
-    if (construct & (FJOMP_CANCEL_LOOP | FJOMP_CANCEL_SECTIONS))
+    if (construct & WORKSHARING)
         return fj_load(&team->cancelled_phase, acquire) == member->worker.phase;
-    const struct fjomp_group *group = fjomp_group_of(member)->cancellable;
-    return ((construct & FJOMP_CANCEL_TASKGROUP) && group && fj_load(&group->cancelled, acquire)) ||
+    return (construct == FJOMP_CANCEL_TASKGROUP &&
+            fj_cancellation_applies(&team->arena, fjomp_group_of(member)->cancellable)) ||
            fj_barrier_is_broken(&team->barrier);
 }
 
-bool fjomp_task_cancelled(void)
+bool fjomp_cancellation_point(struct fjomp_member *member, enum fjomp_cancellable construct)
 {
-    return GOMP_cancellation_point(FJOMP_CANCEL_TASKGROUP);
+    if (!fjomp_is_cancelled(member, construct))
+        return false;
+    FJOMP_EVENT(cancel(construct, false));
+    return true;
 }
 
-bool GOMP_cancel(int construct, bool condition)
+bool fjomp_cancel(struct fjomp_member *member, enum fjomp_cancellable construct)
 {
-    struct fjomp_member *member = fjomp_member();
     struct fjomp_team *team = member->team;
-    if (!condition || !team->settings->cancellation)
-        return GOMP_cancellation_point(construct);
-    struct fjomp_group *group = fjomp_group_of(member)->cancellable;
-    if ((construct & (FJOMP_CANCEL_LOOP | FJOMP_CANCEL_SECTIONS)) && fjomp_team_size(team) > 1)
+    if (!team->settings->cancellation)
+        return false;
+    struct fj_cancellation *group = fjomp_group_of(member)->cancellable;
+    FJOMP_EVENT(cancel(construct, true));
+    if ((construct & WORKSHARING) && fjomp_team_size(team) > 1)
         fj_store(&team->cancelled_phase, member->worker.phase, release);
-    else if ((construct & FJOMP_CANCEL_TASKGROUP) && group)
-        fj_store(&group->cancelled, true, release);
-    else if (construct & FJOMP_CANCEL_PARALLEL)
+    else if (construct == FJOMP_CANCEL_TASKGROUP && group)
+        fj_cancellation_set(&team->arena, group);
+    else if (construct == FJOMP_CANCEL_PARALLEL)
         fj_barrier_break(&team->barrier, &team->arena);
     return true;
 }

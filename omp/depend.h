@@ -1,19 +1,28 @@
-/* Depend clauses, in the arrays that GCC passes. */
+/* Depend clauses. */
 #ifndef FJOMP_DEPEND_H
 #define FJOMP_DEPEND_H
 
 #include "omp/events.h"
 
-/* The clauses as the listeners want them, to be freed. DEPEND may be NULL. */
-struct fjomp_dependence *fjomp_depend_list(void **depend, size_t *count);
+/* A mutexinoutset is a write, so that its tasks run in creation order. */
+struct fjomp_dependences {
+    const struct fjomp_dependence *list;
+    size_t count;
+};
 
 /* Whether a new child of the running task with these clauses could start now. */
-bool fjomp_depend_is_met(struct fj_worker *worker, void *depend);
+bool fjomp_depend_is_met(struct fj_worker *worker, struct fjomp_dependences depend);
 
-/* Gives NODE its edges, and commits it. */
-void fjomp_depend_link(struct fj_worker *worker, struct fj_node *node, void **depend);
+/* Gives NODE its edges. */
+static inline void fjomp_depend_declare(struct fj_worker *worker, struct fj_node *node,
+                                        struct fjomp_dependences depend)
+{
+    for (size_t i = 0; i < depend.count; i++)
+        fj_access_declare(worker, node, depend.list[i].address, depend.list[i].kind);
+}
 
-/* Runs tasks until fjomp_depend_is_met would hold. */
-void fjomp_depend_wait(struct fj_worker *worker, void **depend);
+/* Runs tasks until fjomp_depend_is_met would hold. The second tells the listeners. */
+void fjomp_depend_await(struct fj_worker *worker, struct fjomp_dependences depend);
+void fjomp_depend_wait(struct fj_worker *worker, struct fjomp_dependences depend);
 
 #endif

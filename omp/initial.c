@@ -13,7 +13,8 @@ static void release_teams(void)
 {
     struct fjomp_member *member = fjomp_member_if_any();
     /* A thread that exits inside a region leaves its team running, so that must stay. */
-    if (!member || member->team->region.outer || member->worker.running != (uintptr_t)&member->root)
+    if (!member || member->team->region.outer ||
+        member->worker.frame != &member->root.taskgroup.frame)
         return;
     struct fjomp_team *team = member->team;
     fjomp_member_end(member);

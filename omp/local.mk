@@ -23,7 +23,7 @@ libfj_la_SOURCES += \
 	omp/single.c omp/single.h \
 	omp/task.c omp/task.h \
 	omp/taskgroup.c omp/taskgroup.h \
-	omp/taskloop.c \
+	omp/taskloop.c omp/taskloop.h \
 	omp/team.c omp/team.h \
 	omp/thread_ids.c omp/thread_ids.h \
 	omp/threadprivate.c omp/threadprivate.h \

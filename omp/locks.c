@@ -27,7 +27,7 @@ bool fjomp_lock_try(enum fjomp_mutex kind, fj_lock *lock)
 
 const void *fjomp_task_as_owner(void)
 {
-    return fj_own_frame(&fjomp_member()->worker)->task;
+    return fjomp_member()->worker.frame->task_frame;
 }
 
 const void *fjomp_thread_as_owner(void)

@@ -6,6 +6,8 @@
 
 #include "libfj/base/base.h"
 
+struct fjomp_reductions;
+
 _Static_assert(sizeof(long) == sizeof(uint64_t), "libfj needs a 64-bit system");
 
 /* As in omp_sched_t, where 0 is unused. */
@@ -47,8 +49,8 @@ static inline uint64_t fjomp_loop_value(const struct fjomp_loop *loop, uint64_t 
 
 /* What else a construct may need. */
 struct fjomp_loop_extras {
-    const void *site;       /* identifies the construct, or NULL if chunks must go singly */
-    uintptr_t *reductions;  /* task reductions */
+    const void *site; /* identifies the construct, or NULL if chunks must go singly */
+    struct fjomp_reductions *reductions; /* task reductions */
     void **memory;          /* holds a size, and gets that many zeroed bytes that the team shares */
     unsigned depth;         /* of a doacross nest */
     const uint64_t *counts; /* of each loop in it */

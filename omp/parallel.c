@@ -127,7 +127,7 @@ static FJ_COLD bool affinity_changes(const struct fjomp_team *team, const struct
 }
 
 void fjomp_parallel_start(struct fjomp_team *team, void (*fn)(void *), void *data, unsigned bind,
-                          uintptr_t *reductions)
+                          struct fjomp_reductions *reductions)
 {
     fjomp_check_code((const void *)fn);
     struct fjomp_member *outer = fjomp_member();

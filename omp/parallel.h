@@ -15,7 +15,7 @@ struct fjomp_team *fjomp_parallel_form(unsigned threads, unsigned useful);
  * in a team of one. The low three bits of BIND are the proc_bind clause's omp_proc_bind_t, or 0.
  * REDUCTIONS is a registration that every member sees, or NULL. */
 void fjomp_parallel_start(struct fjomp_team *team, void (*fn)(void *), void *data, unsigned bind,
-                          uintptr_t *reductions);
+                          struct fjomp_reductions *reductions);
 
 /* Member 0 waits for the team and its tasks, and returns to the region around. */
 void fjomp_parallel_end(void);

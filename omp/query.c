@@ -88,14 +88,13 @@ int omp_get_team_size(int level)
 int omp_in_final(void)
 {
     const struct fjomp_member *member = fjomp_member_if_any();
-    return member && member->in_final;
+    return member && (member->mode & FJOMP_FINAL);
 }
 
 int omp_in_explicit_task(void)
 {
     const struct fjomp_member *member = fjomp_member_if_any();
-    return member && ((member->worker.running & FJ_BARE) ||
-                      fj_nearest_frame(&member->worker)->task != &member->root.frame);
+    return member && member->worker.frame->task_frame != &member->root.taskgroup.frame;
 }
 
 double omp_get_wtime(void)

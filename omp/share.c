@@ -117,7 +117,8 @@ static bool has_reached(const void *subject, uint64_t value)
 void fjomp_share_await(struct fjomp_member *member, const _Atomic uint64_t *word, uint64_t value)
 {
     struct awaited awaited = {word, &member->team->barrier};
-    struct fj_wait wait = {has_reached, &awaited, value, FJ_NO_TASK, &member->loop.share->topic, 0};
+    struct fj_wait wait = {has_reached,  &awaited, value, FJ_NO_TASK, &member->loop.share->topic,
+                           .deadline = 0};
     if (fj_load(word, acquire) < value)
         fj_wait(&member->worker, &wait);
 }
@@ -125,6 +126,6 @@ void fjomp_share_await(struct fjomp_member *member, const _Atomic uint64_t *word
 void fjomp_share_announce(struct fjomp_member *member, _Atomic uint64_t *word, uint64_t value)
 {
     struct fjomp_team *team = member->team;
-    fj_store(word, value, release);
+    fj_swap(word, value, seq_cst);
     fj_wake_topic(&team->arena, &member->loop.share->topic, 0, fjomp_team_size(team));
 }

@@ -1,302 +1,339 @@
 #include "omp/task.h"
 
-#include "gomp_shim/abi.h"
 #include "libfj/base/fail.h"
-#include "libfj/sched/surplus.h"
-#include "libfj/sched/wait.h"
 #include "omp/cancel.h"
-#include "omp/depend.h"
-#include "omp/settings/settings.h"
+#include "omp/routines.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { SMALL_COPY = 256, TASKS_PER_SAMPLE = 7 };
+enum { LARGEST_COPY_ON_STACK = 1024 };
 
-void fjomp_call_on_copy(void (*fn)(void *), void *data, void (*copy)(void *, void *), size_t size,
-                        size_t alignment)
-{
-    bool small = size + alignment <= SMALL_COPY ||
-                 fj_os_stack_pointer() > fjomp_member()->worker.stack_floor + size + alignment;
-    void *own = small ? (void *)fj_round_up((uintptr_t)alloca(size + alignment), alignment)
-                      : fj_allocate_aligned(alignment, size);
-    copy(own, data);
-    fn(own);
-    if (!small)
-        free(own);
-}
-
-void fjomp_call_as_final(struct fjomp_member *member, void (*fn)(void *), void *data)
-{
-    unsigned char mode = member->mode;
-    bool was_final = member->in_final;
-    member->mode |= FJOMP_UNDEFERRED;
-    member->in_final = true;
-    fn(data);
-    member->mode = mode;
-    member->in_final = was_final;
-}
-
-static void call_body(void *description)
-{
-    const struct fjomp_task *task = description;
-    if (task->copy)
-        fjomp_call_on_copy(task->fn, task->data, task->copy, task->size, task->alignment);
-    else
-        task->fn(task->data);
-}
-
-static void run_at_once(struct fjomp_member *member, const struct fjomp_task *task)
-{
-    uintptr_t outer = fj_at_once_begin(&member->worker);
-    if (task->final)
-        fjomp_call_as_final(member, call_body, (void *)task);
-    else
-        call_body((void *)task);
-    fj_at_once_end(&member->worker, outer);
-}
-
-/* Starts the data of a deferred task that needs more than a call of its function. */
+/* Starts the data of a task that needs more than a call of its function. */
 struct wrapper {
+    const void *construct;
     void (*fn)(void *);
     void *data;
-    bool final, detached, discardable, has_icvs;
+    void *listeners_slot;
+    bool final, discardable, has_icvs;
+    bool owns_data;           /* which is then on the heap, where a sanitizer sees it as fresh */
+    unsigned char outer_mode; /* the member's, while a final task runs */
     struct fjomp_icvs icvs;
 };
+
+static void run_wrapped(void *data);
+
+static struct wrapper *wrapper_of(struct fj_task *allocated)
+{
+    return allocated->fn == run_wrapped ? (struct wrapper *)allocated->data : NULL;
+}
+
+/* Returns the mode to restore. */
+static unsigned char enter_final(struct fjomp_member *member)
+{
+    unsigned char mode = member->mode;
+    member->mode |= FJOMP_UNDEFERRED | FJOMP_FINAL;
+    return mode;
+}
+
+static void begin_wrapped(struct fjomp_member *member, struct wrapper *wrapper)
+{
+    if (wrapper->has_icvs)
+        fj_use_context(&member->worker, &wrapper->icvs);
+    if (wrapper->final)
+        wrapper->outer_mode = enter_final(member);
+    FJOMP_EVENT(task_begin(wrapper->listeners_slot));
+}
+
+static void free_data(struct wrapper *wrapper)
+{
+    if (wrapper->owns_data)
+        free(wrapper->data);
+}
+
+static void end_wrapped(struct fjomp_member *member, struct wrapper *wrapper)
+{
+    FJOMP_EVENT(task_end(wrapper->listeners_slot));
+    if (wrapper->final)
+        member->mode = wrapper->outer_mode;
+    free_data(wrapper);
+}
 
 static void run_wrapped(void *data)
 {
     struct wrapper *wrapper = data;
     struct fjomp_member *member = fjomp_member_if_any();
-    if (wrapper->discardable && fjomp_task_cancelled()) {
-        if (wrapper->detached)
-            fj_node_waive_event(((struct fj_task *)data - 1)->node);
+    if (wrapper->discardable && fjomp_task_is_cancelled(member)) {
+        struct fj_node *node = ((struct fj_task *)data - 1)->node;
+        FJOMP_EVENT(task_discarded(wrapper->listeners_slot));
+        free_data(wrapper);
+        if (node && fj_node_has_event(node))
+            fj_node_waive_event(node);
         return;
     }
-    if (wrapper->has_icvs)
-        member->worker.context = &wrapper->icvs;
-    if (wrapper->final)
-        fjomp_call_as_final(member, wrapper->fn, wrapper->data);
-    else
-        wrapper->fn(wrapper->data);
+    begin_wrapped(member, wrapper);
+    FJOMP_BODY();
+    wrapper->fn(wrapper->data);
+    end_wrapped(member, wrapper);
 }
 
-/* Makes the queued form of TASK, and sets *DATA to where its data belongs. */
-static struct fj_task *allocate(struct fjomp_member *member, const struct fjomp_task *task,
-                                void **data)
+static struct fj_task *allocate_wrapped(struct fjomp_member *member, const struct fjomp_task *task,
+                                        void **data)
 {
     struct fj_worker *worker = &member->worker;
-    /* Only its body destroys what a task's copy function has made. */
-    bool discardable = member->team->settings->cancellation && !task->copy;
-    if (!task->final && !discardable && !worker->context && task->alignment <= FJ_TASK_ALIGNMENT) {
-        struct fj_task *plain = fj_task_new(worker, task->fn, task->size);
-        *data = plain->data;
-        return plain;
-    }
+    bool on_heap = fjomp_listening();
     size_t header = worker->context ? sizeof(struct wrapper) : offsetof(struct wrapper, icvs);
-    struct fj_task *wrapped =
-        fj_task_new(worker, run_wrapped, header + task->alignment + task->size);
-    struct wrapper *wrapper = (struct wrapper *)wrapped->data;
+    struct fj_task *allocated =
+        fj_task_new(worker, run_wrapped, header + (on_heap ? 0 : task->alignment + task->size));
+    struct wrapper *wrapper = (struct wrapper *)allocated->data;
+    allocated->flags = FJ_TASK_WRAPS;
+    wrapper->construct = task->construct ? task->construct : (void *)task->fn;
     wrapper->fn = task->fn;
-    wrapper->data = *data = (void *)fj_round_up((uintptr_t)wrapper + header, task->alignment);
+    wrapper->data = *data = on_heap
+                                ? fj_allocate_aligned(task->alignment, task->size)
+                                : (void *)fj_round_up((uintptr_t)wrapper + header, task->alignment);
     wrapper->final = task->final;
-    wrapper->detached = task->event != NULL;
-    wrapper->discardable = discardable;
+    wrapper->discardable = member->team->settings->cancellation && !task->owns_objects;
+    wrapper->owns_data = on_heap;
     wrapper->has_icvs = worker->context != NULL;
     if (wrapper->has_icvs)
         wrapper->icvs = *fjomp_member_icvs(member);
-    return wrapped;
+    return allocated;
 }
 
-static void hand_out_event(const struct fjomp_task *task, struct fj_node *node)
+struct fj_task *fjomp_task_allocate(struct fjomp_member *member, const struct fjomp_task *task,
+                                    void **data)
 {
-    fj_node_await_event(node);
-    *task->event = node;
-    /* The task's own copy of the handle is the first of its data. */
-    if (task->data)
-        *(void **)task->data = node;
-}
-
-/* Constructed data is dear to move, as it often owns heap memory that the thief must free. */
-static bool is_laden(const struct fjomp_task *task)
-{
-    return task->copy && !task->plain_copy;
-}
-
-static void defer(struct fjomp_member *member, const struct fjomp_task *task)
-{
-    struct fj_worker *worker = &member->worker;
-    fj_throttle(worker);
-    void *data;
-    struct fj_task *queued = allocate(member, task, &data);
-    queued->priority = task->priority;
-    if (is_laden(task))
-        queued->move_bits = FJ_MAX(queued->move_bits, __builtin_ctz(FJ_LADEN_NS));
-    if (task->depend || task->event)
-        fj_node_new(worker, FJ_TASK_NODE, queued);
-    if (task->event)
-        hand_out_event(task, queued->node);
-    if (task->copy) {
-        /* Apart from the creator, so that a taskwait in a constructor does not wait for this task.
-         */
-        uintptr_t outer = worker->running;
-        worker->running |= FJ_BARE;
-        task->copy(data, task->data);
-        fj_at_once_end(worker, outer);
+    struct fj_task *allocated;
+    if (task->final || task->construct || task->alignment > FJ_TASK_ALIGNMENT ||
+        (member->mode & FJOMP_GENERAL) || member->worker.context) {
+        allocated = allocate_wrapped(member, task, data);
     } else {
-        fj_task_fill(data, task->data, task->size);
+        allocated = fj_task_new(&member->worker, task->fn, task->size);
+        *data = allocated->data;
     }
-    if (queued->node)
-        fjomp_depend_link(worker, queued->node, task->depend);
-    else
-        fj_task_queue(worker, queued);
+    allocated->flags |= task->untied ? FJ_TASK_UNTIED : 0;
+    return allocated;
 }
 
-/* Like libgomp, this waits for the event too. An empty task stands in for that. */
-static FJ_NOINLINE void run_detached_at_once(struct fjomp_member *member,
-                                             const struct fjomp_task *task)
+void fjomp_task_drop(struct fjomp_member *member, struct fj_task *allocated)
 {
-    struct fj_worker *worker = &member->worker;
-    uintptr_t outer = fj_at_once_begin(worker);
-    struct fj_node *node = fj_node_new(worker, FJ_TASK_NODE, fj_task_new(worker, fj_do_nothing, 0));
-    hand_out_event(task, node);
-    run_at_once(member, task);
-    fj_node_commit(worker, node);
-    fj_wait_for_children(worker);
-    fj_at_once_end(worker, outer);
+    if (wrapper_of(allocated))
+        free_data(wrapper_of(allocated));
+    fj_task_free(&member->worker, allocated);
 }
 
-/* This and the next return false if the task must be deferred after all. */
-static bool run_dependent_if_surplus(struct fjomp_member *member, const struct fjomp_task *task)
+void *fjomp_task_detach(struct fjomp_member *member, struct fj_task *allocated)
 {
-    struct fj_worker *worker = &member->worker;
-    if (!fj_may_run_at_once(worker))
-        return false;
-    struct fj_site *site = task->site ? fj_site_count(&worker->sites, task->site) : NULL;
-    bool brief = site && fj_brief_task_is_ready(worker, site, fjomp_depend_is_met, task->depend);
-    if (!brief && !(fj_is_past_mark(worker) && fjomp_depend_is_met(worker, task->depend)))
-        return false;
-    run_at_once(member, task);
-    if (brief)
-        fj_brief_task_ended(worker, site);
-    return true;
+    struct fj_node *node = fj_node_new(&member->worker, FJ_TASK_NODE, allocated);
+    fj_node_await_event(&member->worker, node);
+    return node;
 }
 
-static bool run_if_surplus(struct fjomp_member *member, const struct fjomp_task *task)
+static FJ_COLD void announce(struct fjomp_member *member, struct fj_task *allocated,
+                             const struct fjomp_task *task)
+{
+    struct wrapper *wrapper = wrapper_of(allocated);
+    struct fjomp_new_task created = {
+        .construct = task->fn == fj_do_nothing ? NULL : wrapper->construct,
+        .undeferred = task->undeferred || (member->mode & FJOMP_UNDEFERRED),
+        .final = task->final,
+        .untied = task->untied,
+        .mergeable = task->mergeable,
+        .target = task->target,
+        .event = allocated->node,
+        .data = wrapper->data,
+        .size = task->size,
+        .dependences = task->depend.list,
+        .dependence_count = task->depend.count,
+        .first = task->first,
+        .iterations = task->iterations,
+    };
+    fjomp_on_task_created(&wrapper->listeners_slot, &created);
+}
+
+void fjomp_undeferred_begin(struct fjomp_member *member, struct fj_task *allocated,
+                            const struct fjomp_task *task)
 {
     struct fj_worker *worker = &member->worker;
-    if (fj_is_surplus(worker, task->site)) {
-        run_at_once(member, task);
+    if (fjomp_listening())
+        announce(member, allocated, task);
+    /* A detached task outlasts its body, so later siblings may have to follow it. */
+    if (allocated->node) {
+        fj_task_adopt(worker, allocated);
+        fj_count_ready(worker);
+        fjomp_depend_declare(worker, allocated->node, task->depend);
+    }
+    fj_at_once_begin(worker);
+    if (wrapper_of(allocated))
+        begin_wrapped(member, wrapper_of(allocated));
+}
+
+void fjomp_undeferred_end(struct fjomp_member *member, struct fj_task *allocated)
+{
+    struct fj_worker *worker = &member->worker;
+    if (wrapper_of(allocated))
+        end_wrapped(member, wrapper_of(allocated));
+    fj_at_once_end(worker);
+    if (!allocated->node)
+        return fj_task_free(worker, allocated);
+    fj_graph_finish(worker, allocated); /* it has no successor yet */
+    fj_credit_settle(worker);
+}
+
+enum timing { DEFERRED, PAST_MARK, UNDEFERRED };
+
+/* For a task past the mark. A team of one waits for the dependences, as libgomp does, unless that
+ * might be for an event. */
+static bool make_ready(struct fjomp_member *member, const struct fjomp_task *task)
+{
+    struct fj_worker *worker = &member->worker;
+    if (fjomp_depend_is_met(worker, task->depend))
         return true;
-    }
-    struct fj_site *site = is_laden(task) ? fj_brief_sibling(worker, task->site) : NULL;
-    if (!site)
+    if (!(member->mode & FJOMP_ALONE) || fj_load(&worker->frame->task_frame->events, relaxed))
         return false;
-    uint64_t began = worker->run_at_once % TASKS_PER_SAMPLE == 0 ? fj_os_now() : 0;
-    run_at_once(member, task);
-    if (began)
-        fj_site_timed(site, fj_os_now() - began, FJ_LADEN_NS);
+    FJOMP_EVENT(wait_begin(FJOMP_THROTTLE));
+    fjomp_depend_await(worker, task->depend);
+    FJOMP_EVENT(wait_end());
     return true;
 }
 
-static void create(struct fjomp_member *member, const struct fjomp_task *task)
+static void throttle(struct fj_worker *worker, size_t size)
 {
-    if (!task->deferrable || (member->mode & FJOMP_UNDEFERRED)) {
-        if (task->depend)
-            fjomp_depend_wait(&member->worker, task->depend);
-        if (task->event)
-            run_detached_at_once(member, task);
-        else
-            run_at_once(member, task);
-    } else if (task->event || !(task->depend ? run_dependent_if_surplus(member, task)
-                                             : run_if_surplus(member, task))) {
-        defer(member, task);
+    enum fj_throttling how = fj_throttling_for_blocked(worker, size);
+    if (FJ_LIKELY(how == FJ_GO_ON))
+        return;
+    FJOMP_EVENT(wait_begin(FJOMP_THROTTLE));
+    fj_throttle(worker, size, how);
+    FJOMP_EVENT(wait_end());
+}
+
+/* Decides when TASK runs, and does any waiting that this calls for. */
+FJ_INLINE enum timing schedule(struct fjomp_member *member, const struct fjomp_task *task,
+                               bool detached)
+{
+    struct fj_worker *worker = &member->worker;
+    if (task->undeferred || (member->mode & FJOMP_UNDEFERRED)) {
+        if (task->depend.count)
+            fjomp_depend_wait(worker, task->depend);
+        return UNDEFERRED;
     }
+    if (!detached && fj_should_run_at_once(worker, task->size) &&
+        (!task->depend.count || make_ready(member, task)))
+        return PAST_MARK;
+    if (task->depend.count)
+        throttle(worker, task->size);
+    return DEFERRED;
 }
 
-/* While anybody listens, a task's queued data is only a pointer to this, which holds the rest. */
-struct announced {
-    void *slot;
-    void (*fn)(void *);
-    void *data, *event;
-    bool discardable;
-};
-
-struct announcement {
-    void *event; /* hand_out_event puts it first in a task's data */
-    const struct fjomp_task *task;
-    bool undeferred, cancellation;
-};
-
-static void run_announced(void *data)
+static void defer(struct fjomp_member *member, struct fj_task *allocated,
+                  const struct fjomp_task *task)
 {
-    struct announced *task = *(struct announced **)data;
-    if (task->discardable && fjomp_task_cancelled()) {
-        fjomp_on_task_discarded(task->slot);
-        if (task->event)
-            fj_node_waive_event(task->event);
-    } else {
-        fjomp_on_task_begin(task->slot);
-        FJOMP_BODY();
-        task->fn(task->data);
-        fjomp_on_task_end(task->slot);
+    struct fj_worker *worker = &member->worker;
+    if (fjomp_listening())
+        announce(member, allocated, task);
+    allocated->priority = task->priority;
+    if (!allocated->node && !task->depend.count)
+        return fj_task_spawn(worker, allocated);
+    if (!allocated->node)
+        fj_node_new(worker, FJ_TASK_NODE, allocated);
+    fj_task_adopt(worker, allocated);
+    fjomp_depend_declare(worker, allocated->node, task->depend);
+    fj_node_commit(worker, allocated->node);
+}
+
+static void start(struct fjomp_member *member, struct fj_task *allocated,
+                  const struct fjomp_task *task, enum timing timing)
+{
+    if (timing == DEFERRED)
+        return defer(member, allocated, task);
+    struct wrapper *wrapper = wrapper_of(allocated);
+    if (timing == PAST_MARK)
+        fj_throttle_enter(&member->worker);
+    fjomp_undeferred_begin(member, allocated, task);
+    FJOMP_BODY();
+    task->fn(wrapper ? wrapper->data : allocated->data);
+    fjomp_undeferred_end(member, allocated);
+    if (timing == PAST_MARK)
+        fj_throttle_leave(&member->worker);
+}
+
+void fjomp_task_submit(struct fjomp_member *member, struct fj_task *allocated,
+                       const struct fjomp_task *task)
+{
+    start(member, allocated, task, schedule(member, task, allocated->node != NULL));
+}
+
+/* For a task that ends with its body, and that nobody listens to. It needs no descriptor. */
+static void run_in_place(struct fjomp_member *member, const struct fjomp_task *task, void *source,
+                         void (*copy)(void *, void *), enum timing timing)
+{
+    struct fj_worker *worker = &member->worker;
+    unsigned char mode = task->final ? enter_final(member) : member->mode;
+    if (timing == PAST_MARK)
+        fj_throttle_enter(worker);
+    fj_at_once_begin(worker);
+    void *data = source;
+    if (copy) {
+        data =
+            (void *)fj_round_up((uintptr_t)alloca(task->size + task->alignment), task->alignment);
+        copy(data, source);
     }
-    free(task);
+    task->fn(data);
+    fj_at_once_end(worker);
+    if (timing == PAST_MARK)
+        fj_throttle_leave(worker);
+    member->mode = mode;
 }
 
-static void announce(void *to, void *from)
+void fjomp_task_create(struct fjomp_member *member, const struct fjomp_task *task, void *source,
+                       void (*copy)(void *, void *), void **event)
 {
-    const struct announcement *announcement = from;
-    const struct fjomp_task *real = announcement->task;
-    struct announced *task = *(struct announced **)to =
-        fj_allocate(sizeof *task + real->alignment + real->size);
-    *task = (struct announced){NULL, real->fn,
-                               (void *)fj_round_up((uintptr_t)(task + 1), real->alignment),
-                               announcement->event,
-                               announcement->cancellation && !announcement->undeferred &&
-                                   (!real->copy || real->plain_copy)};
-    if (real->event && real->data)
-        *(void **)real->data = task->event;
-    if (real->copy)
-        real->copy(task->data, real->data);
-    else if (real->data)
-        memcpy(task->data, real->data, real->size);
-    struct fjomp_new_task created =
-        real->chunk
-            ? *real->chunk
-            : (struct fjomp_new_task){.construct = real->fn == fj_do_nothing ? NULL : real->fn};
-    struct fjomp_dependence *list = fjomp_depend_list(real->depend, &created.dependence_count);
-    created.dependences = list;
-    created.undeferred = announcement->undeferred;
-    created.final = real->final;
-    created.event = task->event;
-    created.data = task->data;
-    created.size = real->size;
-    fjomp_on_task_created(&task->slot, &created);
-    free(list);
-}
-
-static FJ_COLD void create_announced(struct fjomp_member *member, const struct fjomp_task *task)
-{
-    struct announcement announcement = {NULL, task,
-                                        !task->deferrable || (member->mode & FJOMP_UNDEFERRED),
-                                        member->team->settings->cancellation};
-    struct fjomp_task pointer = *task;
-    pointer.fn = run_announced;
-    pointer.data = &announcement;
-    pointer.copy = announce;
-    pointer.size = pointer.alignment = sizeof(struct announced *);
-    pointer.plain_copy = !task->copy || task->plain_copy;
-    create(member, &pointer);
-}
-
-void fjomp_task_create(struct fjomp_member *member, const struct fjomp_task *task)
-{
-    if (FJ_UNLIKELY(member->mode & FJOMP_GENERAL)) {
-        if (fjomp_task_cancelled())
-            return;
-        if (fjomp_listening())
-            return create_announced(member, task);
+    if (FJ_UNLIKELY(member->mode & FJOMP_GENERAL) && fjomp_task_is_cancelled(member))
+        return;
+    enum timing timing = schedule(member, task, event != NULL);
+    if (timing != DEFERRED && !event && !fjomp_listening() &&
+        (!copy || task->size + task->alignment <= LARGEST_COPY_ON_STACK))
+        return run_in_place(member, task, source, copy, timing);
+    void *data;
+    struct fj_task *allocated = fjomp_task_allocate(member, task, &data);
+    if (event) {
+        *event = fjomp_task_detach(member, allocated);
+        if (source)
+            *(void **)source = *event;
     }
-    create(member, task);
+    if (copy) {
+        /* Constructors run as the task, so a taskwait in one does not wait for its siblings. */
+        fj_at_once_begin(&member->worker);
+        copy(data, source);
+        fj_at_once_end(&member->worker);
+    } else if (source) {
+        fj_task_fill(data, source, task->size);
+    }
+    start(member, allocated, task, timing);
+}
+
+void fjomp_taskwait_observed(struct fjomp_member *member)
+{
+    fjomp_on_wait_begin(FJOMP_TASKWAIT);
+    if (member)
+        fj_wait_for_children(&member->worker);
+    fjomp_on_wait_end();
+}
+
+void fjomp_taskyield(void)
+{
+    struct fjomp_member *member = fjomp_member_if_any();
+    FJOMP_EVENT(wait_begin(FJOMP_TASKYIELD));
+    if (member && !(member->mode & FJOMP_UNDEFERRED))
+        fj_yield(&member->worker);
+    FJOMP_EVENT(wait_end());
+}
+
+void omp_fulfill_event(omp_event_handle_t event)
+{
+    FJOMP_ENTRY();
+    FJOMP_EVENT(event_fulfilled((void *)event));
+    if (!event || !fj_node_signal((struct fj_node *)event))
+        fj_fatal("omp_fulfill_event: event %p is invalid or was already fulfilled", (void *)event);
 }

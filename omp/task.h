@@ -1,61 +1,77 @@
-/* Explicit tasks in their general form. */
+/* Explicit tasks. A face either has the engine make a task from a description (fjomp_task_create),
+ * or allocates one, fills it, and then submits it or runs it itself. */
 #ifndef FJOMP_TASK_H
 #define FJOMP_TASK_H
 
+#include "libfj/sched/wait.h"
+#include "omp/depend.h"
 #include "omp/settings/settings.h"
 #include "omp/team.h"
 
-/* Bits of the flags that GCC passes for task and taskloop. Untied and mergeable change nothing. */
-enum {
-    FJOMP_TASK_FINAL = 1 << 1,
-    FJOMP_TASK_DEPEND = 1 << 3,
-    FJOMP_TASK_PRIORITY = 1 << 4,
-    FJOMP_TASK_UP = 1 << 8,
-    FJOMP_TASK_GRAINSIZE = 1 << 9,
-    FJOMP_TASK_IF = 1 << 10,
-    FJOMP_TASK_NOGROUP = 1 << 11,
-    FJOMP_TASK_REDUCTION = 1 << 12,
-    FJOMP_TASK_DETACH = 1 << 13,
-    FJOMP_TASK_STRICT = 1 << 14,
-};
-
+/* What a task construct says. Allocating reads only the fields down to `owns_objects`. */
 struct fjomp_task {
-    void (*fn)(void *);
-    void *data;
-    void (*copy)(void *to, void *from); /* makes the task's own data, or NULL for memcpy */
-    size_t size, alignment;
-    const void *site; /* the construct, or NULL if it must never count as hot */
-    void **depend;    /* or NULL */
-    void **event;     /* where a detach clause wants its handle, or NULL */
+    void (*fn)(void *data);
+    const void *construct;  /* the compiler's function for its body, if that is not `fn` */
+    size_t size, alignment; /* of its data */
+    bool final, untied;
+    bool owns_objects; /* that its body destroys, so cancellation does not discard it */
+
+    bool undeferred; /* by an if clause */
+    bool mergeable, target;
     int priority;
-    bool deferrable, final;
-    bool plain_copy;                    /* `copy` constructs nothing */
-    const struct fjomp_new_task *chunk; /* for the listeners, if it is a taskloop's; else NULL */
+    struct fjomp_dependences depend;
+    uint64_t first, iterations; /* of a taskloop's chunk */
 };
 
-void fjomp_task_create(struct fjomp_member *member, const struct fjomp_task *task);
+/* Makes TASK, with data that COPY (or memcpy, if that is NULL) makes from SOURCE. For a detach
+ * clause, EVENT is where its handle goes, which is also put first in SOURCE. */
+void fjomp_task_create(struct fjomp_member *member, const struct fjomp_task *task, void *source,
+                       void (*copy)(void *to, void *from), void **event);
 
-/* Notes a priority clause, and returns the value that it really has. A task that ran at once would
- * pass those of higher priority, so for the rest of the region this member defers them all. */
-static inline int fjomp_task_priority(struct fjomp_member *member, int priority)
+/* Sets *DATA to the task's data, for the caller to fill. The running task must then pass the result
+ * to fjomp_task_submit, fjomp_undeferred_begin or fjomp_task_drop. */
+struct fj_task *fjomp_task_allocate(struct fjomp_member *member, const struct fjomp_task *task,
+                                    void **data);
+
+/* Before that: makes the task a detached one, and returns the handle of its event. */
+void *fjomp_task_detach(struct fjomp_member *member, struct fj_task *allocated);
+
+/* Defers the task, or runs it at once. */
+void fjomp_task_submit(struct fjomp_member *member, struct fj_task *allocated,
+                       const struct fjomp_task *task);
+
+/* Between these the caller runs the body itself. It has already waited for the dependences. */
+void fjomp_undeferred_begin(struct fjomp_member *member, struct fj_task *allocated,
+                            const struct fjomp_task *task);
+void fjomp_undeferred_end(struct fjomp_member *member, struct fj_task *allocated);
+
+/* Frees a task that will not run, and is not detached. */
+void fjomp_task_drop(struct fjomp_member *member, struct fj_task *allocated);
+
+/* Whether a task that is not final, and has no dependence, event or priority, needs nothing but its
+ * function and data. A face may then use libfj/sched/task.h and throttle.h directly. */
+static inline bool fjomp_tasks_are_plain(const struct fjomp_member *member)
 {
-    int highest = member->team->settings->max_task_priority;
-    if (highest > 0 && member->worker.standing_holds == 0)
-        member->worker.holds += ++member->worker.standing_holds;
-    return FJ_MAX(0, FJ_MIN(priority, highest));
+    return (member->mode | (uintptr_t)member->worker.context) == 0;
 }
 
-/* The site that a construct really counts as. */
-static inline const void *fjomp_task_site(const struct fjomp_member *member, const void *site)
+/* The priority that a clause really gives. */
+static inline int fjomp_task_priority(const struct fjomp_member *member, int priority)
 {
-    return member->team->settings->defer_like_libgomp ? NULL : site;
+    return FJ_MAX(0, FJ_MIN(priority, member->team->settings->max_task_priority));
 }
 
-/* Calls FN as the body of the running task, which is final. */
-void fjomp_call_as_final(struct fjomp_member *member, void (*fn)(void *), void *data);
+void fjomp_taskwait_observed(struct fjomp_member *member);
 
-/* Calls FN on a copy of DATA, made by COPY, within the running task. */
-void fjomp_call_on_copy(void (*fn)(void *), void *data, void (*copy)(void *, void *), size_t size,
-                        size_t alignment);
+/* MEMBER may be NULL. */
+FJ_INLINE void fjomp_taskwait(struct fjomp_member *member)
+{
+    if (fjomp_listening())
+        fjomp_taskwait_observed(member);
+    else if (FJ_LIKELY(member) && !fj_frame_is_clean(member->worker.frame))
+        fj_wait_for_children(&member->worker);
+}
+
+void fjomp_taskyield(void);
 
 #endif

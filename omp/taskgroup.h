@@ -7,10 +7,13 @@
 /* The running task's innermost group. */
 static inline struct fjomp_group *fjomp_group_of(const struct fjomp_member *member)
 {
-    return (struct fjomp_group *)fj_nearest_frame(&member->worker)->group;
+    return (struct fjomp_group *)member->worker.frame->group;
 }
 
-/* GOMP_taskgroup_end ends it. A worksharing construct's group cannot be cancelled itself. */
+/* A worksharing construct's group cannot be cancelled itself. */
 struct fjomp_group *fjomp_group_begin(struct fjomp_member *member, bool cancellable);
+
+/* Waits for the innermost group's tasks, and ends it. */
+void fjomp_group_end(struct fjomp_member *member);
 
 #endif

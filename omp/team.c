@@ -88,11 +88,12 @@ void fjomp_member_begin(struct fjomp_member *member)
     struct fjomp_team *team = member->team;
     const struct fjomp_settings *settings = team->settings;
     fj_self->worker[FJ_TEAMS] = &member->worker;
-    fj_worker_begin(&member->worker, &member->root.frame, fj_load(&team->start.word, relaxed));
+    fj_worker_begin(&member->worker, &member->root.taskgroup, fj_load(&team->start.word, relaxed));
     member->root.reductions = team->region.reductions;
-    member->mode = team->region.level == 0 ? FJOMP_UNDEFERRED : 0;
-    if (settings->cancellation || settings->max_task_priority > 0 || settings->defer_like_libgomp ||
-        fjomp_listening())
+    member->mode = team->region.level == 0      ? FJOMP_UNDEFERRED
+                   : fjomp_team_size(team) == 1 ? FJOMP_ALONE
+                                                : 0;
+    if (settings->cancellation || fjomp_listening())
         member->mode |= FJOMP_GENERAL;
     member->singles = team->start.singles;
     fjomp_share_rewind(&member->share, team->start.first_share);
@@ -105,7 +106,7 @@ void fjomp_member_end(struct fjomp_member *member)
 {
     FJOMP_EVENT(member_end());
     fj_wait_for_descendants(&member->worker);
-    fj_root_close(&member->worker, &member->root.frame);
+    fj_root_close(&member->worker, &member->root.taskgroup.frame);
 }
 
 static bool pass_barrier(struct fjomp_member *member)

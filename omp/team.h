@@ -5,6 +5,7 @@
 
 #include "libfj/base/thread.h"
 #include "libfj/sched/barrier.h"
+#include "libfj/sched/cancel.h"
 #include "omp/clauses.h"
 #include "omp/combine.h"
 #include "omp/events.h"
@@ -18,20 +19,19 @@
 
 /* A taskgroup, or the like around an implicit task or a worksharing construct. */
 struct fjomp_group {
-    FJ_OWN_LINE struct fj_frame frame;
-    uintptr_t *reductions;           /* the innermost registration that applies, or NULL */
-    struct fjomp_group *cancellable; /* the taskgroup that `cancel` means here, or NULL */
-    void *own_copies;                /* a worksharing construct's, if this member frees them */
-    _Atomic bool cancelled;
-    /* A copy of the registration, which every task reads. The original lies on a stack, beside the
-     * data that its thread writes for each task. */
-    uintptr_t registration[32];
+    struct fj_taskgroup taskgroup;
+    FJ_OWN_LINE struct fjomp_reductions *reductions; /* the innermost that apply, or NULL */
+    struct fj_cancellation *cancellable; /* the taskgroup's that `cancel` means, or NULL */
+    struct fj_cancellation cancellation;
+    void *own_copies; /* a worksharing construct's, if this member frees them */
 };
 
 /* Bits of fjomp_member.mode, which is 0 while tasks may take the fast paths. */
 enum {
     FJOMP_UNDEFERRED = 1, /* outside any region, or in a final task */
-    FJOMP_GENERAL = 2,    /* a setting needs a look at each task */
+    FJOMP_FINAL = 2,
+    FJOMP_GENERAL = 4, /* cancellation or a listener needs a look at each task */
+    FJOMP_ALONE = 8,   /* in a team of one */
 };
 
 /* The teams that a member keeps for the regions that it starts. */
@@ -46,7 +46,6 @@ struct fjomp_nested {
 struct fjomp_member {
     struct fj_worker worker; /* its context is the running task's ICVs, or NULL for the region's */
     unsigned char mode;
-    bool in_final;
     struct fjomp_team *team;
     uint64_t singles; /* the number of the last single construct that it met */
     struct fjomp_share_cursor share;
@@ -67,7 +66,7 @@ struct fjomp_region {
     struct fjomp_icvs icvs;
     struct fjomp_member *outer;   /* the member that met the construct, or NULL */
     _Atomic unsigned *extra_busy; /* threads at work in the contention group, less one */
-    uintptr_t *reductions;
+    struct fjomp_reductions *reductions;
     unsigned level, active_level;
     unsigned cpus;   /* that this team can expect for itself */
     unsigned policy; /* an omp_proc_bind_t */

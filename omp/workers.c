@@ -49,8 +49,10 @@ static void serve(void *argument)
     struct fj_worker *worker = &member->worker;
     struct fjomp_team *team = member->team;
     struct fjomp_start *start = &team->start;
-    struct fj_wait needed = {includes, start, worker->index, FJ_NO_TASK, &start->surplus, 0};
-    struct fj_wait next = {has_changed, start, 0, FJ_ANY_TASK, &start->between_regions, 0};
+    struct fj_wait needed = {includes,   start,           worker->index,
+                             FJ_NO_TASK, &start->surplus, .deadline = 0};
+    struct fj_wait next = {has_changed,  start, 0, FJ_ANY_TASK, &start->between_regions,
+                           .deadline = 0};
     for (;;) {
         if (!includes(start, worker->index))
             fj_wait(worker, &needed);

@@ -45,7 +45,7 @@ TESTS += $(large_tests) tests/harness/self.sh \
 	tests/loops/entry_points.c tests/loops/worksharing.c tests/loops/ordered.c \
 	tests/lifetime/exit.c tests/lifetime/unload.c tests/lifetime/failure.c \
 	tests/lifetime/depth.sh tests/lifetime/foreign.sh tests/lifetime/hosts.sh tests/lifetime/mpi.sh
-EXTRA_DIST += tests/harness/helpers.h tests/teams/waits.h tests/tasks/hot.h \
+EXTRA_DIST += tests/harness/helpers.h tests/teams/waits.h tests/tasks/spawn.h \
 	tests/lifetime/descend.c tests/lifetime/rank.c
 
 .PHONY: check-large

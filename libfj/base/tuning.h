@@ -17,6 +17,31 @@ enum {
 
 /* Stealing. */
 
+/* A thief waits this long for an owner to publish its private tasks, and then uses membarrier,
+ * which costs each running thread about a microsecond. */
+enum { FJ_FORCE_AFTER_NS = 20000 };
+
+/* Stolen work that lasts this long makes the cache misses of its steal negligible. */
+enum { FJ_WORTHWHILE_BATCH_NS = 20000 };
+
+/* A steal that took longer than this was interrupted. */
+enum { FJ_DEAREST_STEAL_NS = 2000 };
+
+/* What it costs a maker, at least, that one block of 128 bytes goes to another CPU and back. */
+enum { FJ_BLOCK_MOVE_NS = 12 };
+
+/* The longest that a thief stays away after useless steals: for each worker, and in all. */
+enum { FJ_STEAL_BACKOFF_NS_PER_WORKER = 16000, FJ_LONGEST_STEAL_BACKOFF_NS = 500000 };
+
+/* A task that has kept yielding for this long is polling for what another task will do. */
+enum { FJ_POLLING_NS = 1000000 };
+
+/* If none of a maker's children ends in this time, they may be waiting for the maker. */
+enum { FJ_STALL_NS = 1000000000 };
+
+/* Thousands of times as long as any processor keeps a store to itself. */
+enum { FJ_STORE_DRAIN_NS = 10000000 };
+
 /* Loops. */
 
 /* Pools. */

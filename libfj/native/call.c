@@ -111,10 +111,10 @@ void fj_group_enter(struct fj_slot *slot, struct fj_group *group, enum fj_group_
     atomic_init(&group->cancelled, false);
     atomic_init(&group->error, 0);
     /* As a task of its own, its wait starts nothing that its caller queued before. */
-    group->outer_running = fj_at_once_begin(&slot->worker);
+    fj_at_once_begin(&slot->worker);
     /* Finding its oldest task means passing all the older ones, so behind many it gives that up. */
     group->is_fifo = slot->pool->options.fifo && fj_deque_size(&slot->worker.deque) <= MOST_PASSED;
-    fj_group_open(&slot->worker, &group->frame);
+    fj_taskgroup_open(&slot->worker, &group->taskgroup);
     fj_call_begin(slot, &group->call, group);
 }
 
@@ -126,7 +126,8 @@ static bool is_empty(const void *frame, FJ_UNUSED uint64_t value)
 void fj_group_wait(struct fj_slot *slot, struct fj_group *group)
 {
     struct fj_worker *worker = &slot->worker;
-    struct fj_frame *frame = &group->frame;
+    struct fj_frame *frame = &group->taskgroup.frame;
+    struct fj_searched searched = {0};
     if (group->is_users)
         end_stretches(slot, &group->call);
     else
@@ -135,15 +136,16 @@ void fj_group_wait(struct fj_slot *slot, struct fj_group *group)
     fj_group_fail(group, slot->guard.error);
     for (struct fj_task *task;
          !is_empty(frame, 0) &&
-         (task = group->is_fifo ? fj_search(worker, frame) : fj_take_own(worker, frame)) != NULL;)
+         (task = group->is_fifo ? fj_search(worker, FJ_MEMBERS)
+                                : fj_take_own(worker, FJ_MEMBERS, &searched)) != NULL;)
         fj_task_run(worker, task);
     fj_credit_settle(worker);
-    fj_help_until(slot, FJ_DESCENDANTS, is_empty, frame);
+    fj_help_until(slot, FJ_MEMBERS, is_empty, frame);
     fj_sanitizer_acquire(group);
     fj_forks_outlive(group);
     fj_call_end(slot, &group->call);
-    fj_group_close(worker, frame);
-    fj_at_once_end(worker, group->outer_running);
+    fj_taskgroup_close(worker, &group->taskgroup);
+    fj_at_once_end(worker);
 }
 
 int fj_group_leave(struct fj_group *group)

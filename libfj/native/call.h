@@ -7,10 +7,9 @@
 #include <errno.h>
 
 struct fj_group {
-    struct fj_frame frame;
+    struct fj_taskgroup taskgroup;
     struct fj_call call; /* of its body */
     struct fj_group *outer;
-    uintptr_t outer_running;
     bool is_fifo;
     struct fj_pool *pool;
     enum fj_group_policy policy;

@@ -18,7 +18,7 @@
 #include "libfj/native/call.h"
 #include "libfj/native/misuse.h"
 #include "libfj/native/threads.h"
-#include "libfj/sched/surplus.h"
+#include "libfj/sched/wait.h"
 #include "libfj/sync/backoff.h"
 
 #include <stdlib.h>
@@ -57,21 +57,24 @@ static void note_own_task_ended(struct fj_slot *slot)
     slot->unstolen += slot->unstolen < UNSTOLEN_TASKS;
 }
 
+enum { ENOUGH_QUEUED = 3 };
+
 static bool has_surplus(const struct fj_slot *slot)
 {
     const struct fj_worker *worker = &slot->worker;
     int64_t queued = fj_deque_size(&worker->deque);
-    return queued > worker->mark || (slot->unstolen == UNSTOLEN_TASKS && queued >= worker->enough);
+    return queued > (int64_t)FJ_MARK_PER_WORKER * slot->pool->options.threads ||
+           (slot->unstolen == UNSTOLEN_TASKS && queued >= ENOUGH_QUEUED);
 }
 
 static bool is_surplus(const struct fj_slot *slot)
 {
-    return has_surplus(slot) && fj_may_run_at_once(&slot->worker);
+    return has_surplus(slot) && fj_os_stack_pointer() > slot->stack_floor;
 }
 
 static void reset_guard(struct fj_slot *slot)
 {
-    __atomic_exchange_n(&slot->guard.floor, slot->worker.stack_floor, __ATOMIC_SEQ_CST);
+    __atomic_exchange_n(&slot->guard.floor, slot->stack_floor, __ATOMIC_SEQ_CST);
     fj_jitter();
     if (!has_surplus(slot) || fj_is_cancelled(slot->pool, slot->call->group))
         fj_trip_own_guard(slot);
@@ -268,7 +271,7 @@ FJ_INLINE void defer(struct fj_slot *slot, void (*fn)(void *), const struct fj_a
     if (pending)
         pending->forker = fj_task_call(slot);
     fj_sanitizer_release(typed);
-    fj_task_queue(worker, task);
+    fj_task_spawn(worker, task);
 }
 
 struct fj_abi_pending *fj_abi_fork(const struct fj_abi_kind *kind, void *arguments)
@@ -343,9 +346,10 @@ static bool run_from(struct fj_worker *worker, struct fj_worker *holder,
     struct fj_deque *deque = &holder->deque;
     if (holder->is_outbox || fj_deque_size(deque) <= 0 || fj_load(&pending->has_started, relaxed))
         return false;
-    struct fj_claim claim = fj_deque_claim(deque, FJ_CLAIM_ALL);
-    int64_t at = 0;
-    while (at < claim.count && !is_task_of(*fj_claimed(deque, claim, at), pending))
+    struct fj_claim claim =
+        holder == worker ? fj_deque_claim_own(deque) : fj_deque_claim(deque, FJ_CLAIM_ALL);
+    int64_t at = claim.first;
+    while (at < claim.end && !is_task_of(*fj_deque_slot(deque, at), pending))
         at++;
     struct fj_task *task = fj_deque_extract(deque, claim, at);
     if (task)
@@ -357,7 +361,7 @@ static bool run_from(struct fj_worker *worker, struct fj_worker *holder,
 static void see_started(struct fj_worker *worker, const struct fj_fork *pending)
 {
     for (struct fj_backoff backoff = {0}; !fj_load(&pending->has_started, relaxed);
-         fj_backoff_unsignalled(&backoff))
+         fj_backoff_unsignalled(&backoff), fj_publish_by_force(worker->arena))
         for (unsigned i = fj_arena_size(worker->arena); i-- > 0;)
             if (run_from(worker, fj_arena_worker(worker->arena, i), pending))
                 return;
@@ -390,7 +394,7 @@ void fj_abi_join(struct fj_abi_pending *handle, void *value)
     if (FJ_UNLIKELY(!pending))
         return;
     if (!is_done(pending, 0)) {
-        struct fj_task *newest = fj_deque_pop(&worker->deque);
+        struct fj_task *newest = fj_pop(worker);
         if (FJ_LIKELY(newest && is_task_of(newest, pending))) {
             fj_task_run(worker, newest);
         } else {

@@ -282,7 +282,7 @@ static bool runs_here(struct fj_future *future)
         return false;
     fj_lock_take(&future->lock);
     bool here = fj_load(&future->stage, relaxed) == RUNNING &&
-                future->group->frame.owner == fj_self->worker[FJ_POOLS];
+                future->group->taskgroup.frame.owner == fj_self->worker[FJ_POOLS];
     fj_lock_release(&future->lock);
     return here;
 }

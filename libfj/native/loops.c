@@ -35,9 +35,8 @@ static size_t chunk_first(const struct loop *loop, size_t chunk)
     return loop->first + fj_split_start(loop->split, chunk);
 }
 
-static void run_chunk(const struct fj_range *range, uint64_t chunk)
+static void run_chunk(const struct loop *loop, uint64_t chunk)
 {
-    const struct loop *loop = (const struct loop *)range;
     struct fj_slot *slot = fj_pool_task_begins((void *)loop, false);
     void *part =
         loop->fold ? memcpy(loop->parts + chunk * loop->stride, loop->identity, loop->size) : NULL;
@@ -57,6 +56,15 @@ static void run_chunk(const struct fj_range *range, uint64_t chunk)
     fj_sanitizer_release(loop->group);
 }
 
+static void run_piece(struct fj_worker *worker, struct fj_piece *piece)
+{
+    for (uint64_t chunk; fj_piece_next(worker, piece, &chunk);) {
+        fj_at_once_begin(worker);
+        run_chunk((const struct loop *)piece->range, chunk);
+        fj_at_once_end(worker);
+    }
+}
+
 static size_t usual_chunks(const struct fj_slot *slot, size_t count)
 {
     size_t more = FJ_MAX(LEAST_MORE_CHUNKS, FJ_MIN(count / LONG_CHUNK, MOST_MORE_CHUNKS));
@@ -66,15 +74,14 @@ static size_t usual_chunks(const struct fj_slot *slot, size_t count)
 static int run_loop(struct fj_slot *slot, struct loop *loop, size_t count, size_t chunks)
 {
     struct fj_group group;
-    loop->range = (struct fj_range){.run = run_chunk, .face = FJ_POOLS};
-    loop->range.site = loop->fold ? (const void *)loop->fold : (const void *)loop->body;
+    loop->range = (struct fj_range){.run = run_piece, .face = FJ_POOLS};
     loop->group = &group;
     loop->split = fj_split(count, chunks);
     if (chunks > 1)
         fj_threads_need_helpers(slot);
     fj_group_enter(slot, &group, FJ_RUN_ALL);
     fj_sanitizer_release(loop);
-    fj_range_run(&slot->worker, &loop->range, 0, chunks);
+    fj_range_run(&slot->worker, &loop->range, chunks);
     fj_group_wait(slot, &group);
     return fj_group_leave(&group);
 }

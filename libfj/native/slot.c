@@ -7,8 +7,6 @@
 #include <stdlib.h>
 
 enum {
-    ENOUGH_QUEUED = 3,
-    MARK_PER_THREAD = 64,
     BACKLOG = 1024,
 };
 
@@ -88,13 +86,10 @@ void fj_slot_occupy(struct fj_slot *slot)
     struct fj_worker *worker = &slot->worker;
     thread->at_exit[FJ_POOLS] = leave_pools;
     /* The root frame outlasts the threads that use the slot, as their tasks may. */
-    if (!worker->running)
+    if (!worker->frame)
         fj_worker_begin(worker, &slot->root, 0);
     worker->stack_allowance = thread->stack_allowance;
-    worker->stack_floor = fj_os_stack_pointer() - thread->stack_allowance;
-    /* The size of the arena would count submitters and spare threads. */
-    worker->enough = ENOUGH_QUEUED;
-    worker->mark = (int64_t)MARK_PER_THREAD * slot->pool->options.threads;
+    slot->stack_floor = fj_os_stack_pointer() - thread->stack_allowance;
     if (slot->role == FJ_SUBMITTER) {
         slot->next = thread->submitters;
         thread->submitters = slot;
@@ -150,7 +145,7 @@ void fj_slot_stolen_from(struct fj_worker *thief, struct fj_worker *victim)
         fj_owner_add(&fj_slot_of(thief)->counts.steals, 1);
     } else if (fj_deque_size(&victim->deque) >= BACKLOG) {
         /* A thief rests after tiny tasks, to leave them to their maker. This one runs none. */
-        thief->thief.move_ns = thief->thief.rest_ns = 0;
+        thief->thief.move_ns = thief->thief.backoff_ns = 0;
     }
 }
 

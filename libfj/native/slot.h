@@ -70,7 +70,8 @@ struct fj_slot {
     /* What its fj_invoke waits on. Cleared under the pool's lock. */
     _Atomic(struct fj_eventcount *) invocation;
     struct fj_call base;
-    struct fj_frame root;
+    uintptr_t stack_floor; /* below this, every fork is deferred */
+    struct fj_taskgroup root;
 };
 
 #define FJ_GUARD_TRIPPED UINTPTR_MAX

@@ -15,7 +15,7 @@ static inline void fj_submission_post(struct fj_slot *submitter, void (*fn)(void
     memcpy(task->data, data, size);
     fj_owner_add(&submitter->counts.submissions, 1);
     fj_sanitizer_release(task->data);
-    fj_task_queue(&submitter->worker, task);
+    fj_task_spawn(&submitter->worker, task);
 }
 
 /* FN's first step. */

@@ -22,14 +22,14 @@ static struct fj_task *take_queued(struct fj_slot *slot)
 {
     struct fj_worker *worker = &slot->worker;
     if (slot->has_spawned && !slot->pool->options.fifo) {
-        struct fj_task *task = fj_deque_pop(&worker->deque);
+        struct fj_task *task = fj_pop(worker);
         if (task && !task->parent->owner->is_outbox)
             return task;
         if (task)
             fj_task_requeue(worker, task);
         slot->has_spawned = false;
     }
-    return fj_take_own(worker, NULL);
+    return fj_take_own(worker, FJ_ANY_TASK, NULL);
 }
 
 void fj_work(struct fj_slot *slot)
@@ -41,10 +41,10 @@ void fj_work(struct fj_slot *slot)
         /* Tasks that keep submitting more must not starve other threads' submissions. */
         if (submitter && turn++ % OWN_SUBMISSIONS_IN_A_ROW == 0) {
             fj_remember_victim(worker, worker); /* for it may be this very submitter */
-            task = fj_steal(worker, NULL);
+            task = fj_steal(worker, FJ_ANY_TASK);
         }
         if (submitter && !task)
-            task = fj_take_own(&submitter->worker, NULL);
+            task = fj_take_own(&submitter->worker, FJ_ANY_TASK, NULL);
         if (task) {
             fj_task_run(worker, task);
             continue;

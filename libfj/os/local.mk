@@ -6,6 +6,7 @@ libfj_la_SOURCES += \
 	libfj/os/locality.c libfj/os/locality.h \
 	libfj/os/machine.c libfj/os/machine.h \
 	libfj/os/mask.c libfj/os/mask.h \
+	libfj/os/membarrier.c libfj/os/membarrier.h \
 	libfj/os/objects.c libfj/os/objects.h \
 	libfj/os/os.c libfj/os/os.h \
 	libfj/os/reports.c libfj/os/reports.h \

@@ -105,7 +105,7 @@ static bool await_round(const struct fj_barrier *barrier, struct fj_barrier_node
             if (has_passed(node, round))
                 return true;
     struct stop stop = {barrier, node};
-    struct fj_wait wait = {may_leave, &stop, round, FJ_ANY_TASK, &node->topic, 0};
+    struct fj_wait wait = {may_leave, &stop, round, FJ_ANY_TASK, &node->topic, .deadline = 0};
     fj_wait(worker, &wait);
     return has_passed(node, round);
 }

@@ -1,4 +1,4 @@
-/* Blocks come home through `returned`, a stack of magazines. Any worker pushes a parcel with a
+/* Blocks come home through `returned`, a stack of magazines. Any worker pushes a batch with a
  * release CAS, and the home worker takes the whole stack with an acquire swap. Nobody pops a single
  * item, so there is no ABA problem. */
 #include "libfj/sched/blocks.h"
@@ -12,7 +12,7 @@
 enum {
     FIRST_SLAB = 8 << 10,
     LARGEST_SLAB = 256 << 10,
-    PARCEL_BLOCKS = 16 * (FJ_MAGAZINE_BLOCKS + 1)
+    REMOTE_FREES_PER_BATCH = 16 * (FJ_MAGAZINE_BLOCKS + 1)
 };
 
 struct fj_slab {
@@ -72,32 +72,33 @@ void *fj_block_take_slowly(struct fj_blocks *own, unsigned kind, size_t size)
     return magazine;
 }
 
-static void post(struct fj_parcel *parcel, unsigned kind)
+static void post(struct fj_remote_frees *batch, unsigned kind)
 {
-    _Atomic(struct fj_magazine *) *stack = &parcel->home->returned[kind];
-    parcel->last->next = fj_load(stack, relaxed);
+    _Atomic(struct fj_magazine *) *stack = &batch->home->returned[kind];
+    batch->last->next = fj_load(stack, relaxed);
     fj_jitter();
-    while (!fj_cas(stack, &parcel->last->next, parcel->first, release, relaxed))
+    while (!fj_cas(stack, &batch->last->next, batch->first, release, relaxed))
         fj_os_relax();
-    *parcel = (struct fj_parcel){0};
+    *batch = (struct fj_remote_frees){0};
 }
 
-void fj_block_send_home(struct fj_blocks *own, struct fj_blocks *home, unsigned kind, void *block)
+void fj_block_give_remotely(struct fj_blocks *own, struct fj_blocks *home, unsigned kind,
+                            void *block)
 {
     if (kind == FJ_HEAP_CLASS) {
         free(block);
         return;
     }
-    struct fj_parcel *parcel = &own->outgoing[kind];
-    if (parcel->home != home) {
-        if (parcel->home)
-            post(parcel, kind);
-        parcel->home = home;
-        parcel->last = block;
+    struct fj_remote_frees *batch = &own->outgoing[kind];
+    if (batch->home != home) {
+        if (batch->home)
+            post(batch, kind);
+        batch->home = home;
+        batch->last = block;
     }
-    fj_magazine_add(&parcel->first, block);
-    if (++parcel->count == PARCEL_BLOCKS)
-        post(parcel, kind);
+    fj_magazine_add(&batch->first, block);
+    if (++batch->count == REMOTE_FREES_PER_BATCH)
+        post(batch, kind);
 }
 
 void fj_blocks_destroy(struct fj_blocks *own)

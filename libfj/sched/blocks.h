@@ -25,7 +25,7 @@ struct fj_magazine {
 
 struct fj_blocks {
     struct fj_magazine *free[FJ_HEAP_CLASS];
-    struct fj_parcel { /* other workers' blocks, on their way home */
+    struct fj_remote_frees { /* other workers' blocks, on their way home */
         struct fj_blocks *home;
         struct fj_magazine *first, *last;
         unsigned count;
@@ -44,8 +44,21 @@ static inline unsigned fj_block_class(size_t size)
     return kind < FJ_SIZE_CLASSES ? kind : FJ_HEAP_CLASS;
 }
 
+/* The memory that a block for SIZE bytes takes. */
+static inline size_t fj_block_size(size_t size)
+{
+    unsigned kind = fj_block_class(size);
+    return kind == FJ_HEAP_CLASS ? size : (size_t)FJ_SMALLEST_BLOCK << kind;
+}
+
 void *fj_block_take_slowly(struct fj_blocks *own, unsigned kind, size_t size);
-void fj_block_send_home(struct fj_blocks *own, struct fj_blocks *home, unsigned kind, void *block);
+void fj_block_give_remotely(struct fj_blocks *own, struct fj_blocks *home, unsigned kind,
+                            void *block);
+
+static inline bool fj_block_is_at_hand(const struct fj_blocks *own, unsigned kind)
+{
+    return own->free[kind] && own->free[kind]->count > 0;
+}
 
 /* A block of class KIND, aligned to 128 bytes. SIZE matters only for FJ_HEAP_CLASS. */
 static inline void *fj_block_take(struct fj_blocks *own, unsigned kind, size_t size)
@@ -76,7 +89,7 @@ static inline void fj_block_give(struct fj_blocks *own, struct fj_blocks *home, 
     if (FJ_LIKELY(home == own && kind < FJ_HEAP_CLASS))
         fj_magazine_add(&own->free[kind], block);
     else
-        fj_block_send_home(own, home, kind, block);
+        fj_block_give_remotely(own, home, kind, block);
 }
 
 /* For memory that its taker frees, and whose size it knows. */

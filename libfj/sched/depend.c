@@ -117,10 +117,10 @@ static struct fj_node_ref close_set(struct fj_worker *worker, struct entry *entr
 {
     if (entry->count == 1)
         return entry->only;
-    struct fj_node *gate = fj_node_new(worker, FJ_GATE_NODE, NULL);
-    struct fj_node_ref ref = fj_node_ref(gate);
-    follow_set(worker, gate, entry);
-    fj_node_commit(worker, gate);
+    struct fj_node *join = fj_node_new(worker, FJ_JOIN_NODE, NULL);
+    struct fj_node_ref ref = fj_node_ref(join);
+    follow_set(worker, join, entry);
+    fj_node_commit(worker, join);
     return ref;
 }
 
@@ -166,9 +166,11 @@ static bool is_newest_member(struct entry *entry, struct fj_node *node)
 void fj_access_declare(struct fj_worker *worker, struct fj_node *node, const void *address,
                        enum fj_access_kind kind)
 {
-    struct fj_frame *frame = fj_own_frame(worker)->task;
-    if (!frame->accesses)
+    struct fj_frame *frame = worker->frame->task_frame;
+    if (!frame->accesses) {
         frame->accesses = new_table(worker, FIRST_CAPACITY);
+        frame->has_extras = true;
+    }
     if (kind == FJ_WRITE_ALL) {
         declare_write_all(worker, frame, node);
         return;

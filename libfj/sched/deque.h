@@ -1,22 +1,36 @@
 /* A worker's queue of tasks. The owner pushes and pops at the bottom; anybody takes from the top.
  *
- * This is Cilk's THE protocol (Frigo, Leiserson and Randall, 1998), with the thieves' lock folded
- * into the top index. Unlike Chase and Lev's deque, it lets a thief take many tasks at once, and
- * look at a task before deciding to take it.
+ *     top <= public tasks < split <= private tasks < bottom          (split may lie past bottom)
  *
- * `head` is top << 16 | claim, where claim is the number of tasks, from the top, that one thief is
- * looking at: 0 for none, and FJ_CLAIM_ALL for the whole deque.
+ * Public tasks follow Cilk's THE protocol (Frigo, Leiserson and Randall, 1998). Unlike Chase and
+ * Lev's deque, it lets a thief take many tasks at once, and look at a task before it takes it.
+ * `claim` is the thieves' lock, and says how many tasks from the top its holder may touch.
  *
- *   thief                                      owner's pop
- *   1. CAS claim from 0 to n      (seq_cst)    1. lower bottom by one        (seq_cst)
- *   2. read bottom                (seq_cst)    2. read head                  (seq_cst)
- *   3. use claimed slots below it              3. if the slot is claimed, wait and go to 2
- *   4. store top + taken, claim 0 (release)    4. if the slot is below top, restore bottom
+ *   thief                                     owner's pop
+ *   1. CAS claim from 0 to n     (seq_cst)    1. lower bottom by one                    (release)
+ *   2. read split, then bottom   (seq_cst)    2. read split; if the slot is private, take it
+ *   3. use claimed slots below both           3. move split; fence                      (seq_cst)
+ *   4. store top, then claim 0   (release)    4. read claim, then top; wait if the slot is claimed
+ *                                             5. if the slot is below top, restore bottom
  *
- * As steps 1 and 2 are sequentially consistent, the thief sees the lowered bottom or the owner sees
- * the claim, so they never both take a task. A push stores bottom with release, which pairs with
- * the thief's step 2. Step 4 pairs with the next claim, and with the owner's reads of head, before
- * which the owner reuses no slot. The owner claims the deque to replace the ring. */
+ * The owner's fence and the thief's CAS are ordered, so the thief sees the new split and bottom, or
+ * the owner sees the claim. Stores of bottom and split are releases that pair with the thief's step
+ * 2, and its step 4 pairs with the next claim and the owner's step 4.
+ *
+ * A private pop needs no fence, as in Lace (van Dijk and van de Pol, 2014). A thief that leaves the
+ * public part low sets REQUESTED in split. That makes every slot look public to the owner, who
+ * publishes its tasks at its next push or pop.
+ *
+ * Unlike Lace's programs, ours never poll: an owner may compute or block for ever. So one thread at
+ * a time may publish for it, by force:
+ *
+ *   1. set FORCED in split      2. membarrier      3. if FORCED is still set, CAS split to OPEN
+ *
+ * The membarrier acts as a fence between the owner's steps 1 and 2. A pop that read split earlier
+ * has made its bottom visible, and any later pop takes the public path. Only the owner clears
+ * FORCED, and in doing so it publishes the tasks itself.
+ *
+ * A task that is taken from the middle leaves a hole, so the others keep their order and place. */
 #ifndef FJ_SCHED_DEQUE_H
 #define FJ_SCHED_DEQUE_H
 
@@ -25,92 +39,136 @@
 
 struct fj_task;
 
-enum { FJ_CLAIM_BITS = 16, FJ_CLAIM_ALL = (1 << FJ_CLAIM_BITS) - 1 };
+/* Bits of split, far above any index. OPEN alone means that every task is public. */
+#define FJ_SPLIT_OPEN ((int64_t)1 << 60)
+#define FJ_SPLIT_REQUESTED ((int64_t)1 << 61)
+#define FJ_SPLIT_FORCED ((int64_t)1 << 62)
 
-/* Indices count in steps of FJ_SLOT, so that they wrap with head, and compare by difference. */
-#define FJ_SLOT ((uint64_t)1 << FJ_CLAIM_BITS)
+#define FJ_CLAIM_ALL UINT32_MAX
+
+/* It has no parent, so no waiter takes it for a child. */
+extern FJ_HIDDEN struct fj_task fj_hole;
 
 struct fj_deque {
-    FJ_OWN_LINE _Atomic uint64_t bottom;
+    /* The owner writes these. It claims the deque to replace the ring. */
+    FJ_OWN_LINE _Atomic int64_t bottom;
     struct fj_task **ring;
-    uint64_t capacity; /* a power of two, or 0 before the first push */
+    int64_t mask;           /* the ring's length less one */
+    int64_t limit;          /* up to here, the ring is known to have room */
+    _Atomic uint64_t phase; /* of all its tasks: see fj_worker_set_phase */
 
-    FJ_OWN_LINE _Atomic uint64_t head;
+    /* The owner reads this at each push and pop, so thieves write it rarely. */
+    FJ_OWN_LINE _Atomic int64_t split;
+
+    FJ_OWN_LINE _Atomic int64_t top;
+    _Atomic uint32_t claim;
 };
 
-/* What a thief may look at: COUNT tasks from index TOP. */
+/* The slots that the holder of a claim may touch: FIRST to END - 1. */
 struct fj_claim {
-    uint64_t top;
-    int64_t count;
+    int64_t first, end;
 };
 
-static inline int64_t fj_deque_span(uint64_t head, uint64_t bottom)
-{
-    return (int64_t)(bottom + FJ_CLAIM_ALL - head) >> FJ_CLAIM_BITS;
-}
+void fj_deque_init(struct fj_deque *deque);
+void fj_deque_destroy(struct fj_deque *deque);
 
-/* Claimed tasks count. For anybody but the owner, this is only a hint. */
+/* Counts holes and private tasks too. For anybody but the owner, it is only a hint. */
 static inline int64_t fj_deque_size(const struct fj_deque *deque)
 {
-    return fj_deque_span(fj_load(&deque->head, acquire), fj_load(&deque->bottom, relaxed));
+    return fj_load(&deque->bottom, relaxed) - fj_load(&deque->top, relaxed);
 }
 
-static inline struct fj_task **fj_deque_slot(const struct fj_deque *deque, uint64_t index)
+static inline struct fj_task **fj_deque_slot(const struct fj_deque *deque, int64_t index)
 {
-    return &deque->ring[(index >> FJ_CLAIM_BITS) & (deque->capacity - 1)];
+    return &deque->ring[index & deque->mask];
 }
 
-static inline struct fj_task **fj_claimed(const struct fj_deque *deque, struct fj_claim claim,
-                                          int64_t position)
+/* The index below which thieves may take tasks, given a value of split. */
+static inline int64_t fj_split_index(int64_t split)
 {
-    return fj_deque_slot(deque, claim.top + (uint64_t)position * FJ_SLOT);
+    return split & (FJ_SPLIT_REQUESTED - 1);
 }
-
-void fj_deque_grow(struct fj_deque *deque);
-struct fj_task *fj_deque_pop_contended(struct fj_deque *deque, uint64_t index);
 
 /* Owner only. */
-static inline void fj_deque_push(struct fj_deque *deque, struct fj_task *task)
+
+void fj_deque_make_room(struct fj_deque *deque);
+
+static inline bool fj_deque_has_room(const struct fj_deque *deque)
 {
-    if (FJ_UNLIKELY(fj_deque_size(deque) >= (int64_t)deque->capacity))
-        fj_deque_grow(deque);
-    uint64_t bottom = fj_load(&deque->bottom, relaxed);
+    return fj_load(&deque->bottom, relaxed) < deque->limit;
+}
+
+static inline void fj_deque_push_with_room(struct fj_deque *deque, struct fj_task *task)
+{
+    int64_t bottom = fj_load(&deque->bottom, relaxed);
     *fj_deque_slot(deque, bottom) = task;
     fj_jitter();
-    fj_store(&deque->bottom, bottom + FJ_SLOT, release);
+    fj_store(&deque->bottom, bottom + 1, release);
 }
 
-/* Owner only. The newest task, or NULL. */
-static inline struct fj_task *fj_deque_pop(struct fj_deque *deque)
+static inline void fj_deque_push(struct fj_deque *deque, struct fj_task *task)
 {
-    if (fj_deque_size(deque) <= 0)
-        return NULL;
-    uint64_t index = fj_load(&deque->bottom, relaxed) - FJ_SLOT;
-    fj_swap(&deque->bottom, index, seq_cst); /* qemu lets a load pass a seq_cst store */
-    fj_jitter();
-    uint64_t head = fj_load(&deque->head, seq_cst);
-    if (FJ_LIKELY(!(head & FJ_CLAIM_ALL) && (int64_t)(index - head) >= 0))
-        return *fj_deque_slot(deque, index);
-    return fj_deque_pop_contended(deque, index);
+    if (FJ_UNLIKELY(!fj_deque_has_room(deque)))
+        fj_deque_make_room(deque);
+    fj_deque_push_with_room(deque, task);
 }
 
-/* Claims up to MOST tasks, or all for FJ_CLAIM_ALL. Fails if another claim is in progress.
- * Otherwise the caller must soon call fj_deque_settle, even if the claim's count is 0. */
-bool fj_deque_try_claim(struct fj_deque *deque, unsigned most, struct fj_claim *claim);
+static inline bool fj_deque_is_requested(const struct fj_deque *deque)
+{
+    return fj_load(&deque->split, relaxed) >= FJ_SPLIT_REQUESTED;
+}
+
+/* Makes every task public, until the next pop. */
+static inline void fj_deque_publish(struct fj_deque *deque)
+{
+    if (fj_load(&deque->split, relaxed) != FJ_SPLIT_OPEN)
+        fj_store(&deque->split, FJ_SPLIT_OPEN, release);
+}
+
+/* Steps 1 and 2 of a pop. Unless it returns true, the caller must call fj_deque_pop_public. */
+static inline bool fj_deque_pop_private(struct fj_deque *deque, struct fj_task **task)
+{
+    int64_t index = fj_load(&deque->bottom, relaxed) - 1;
+    fj_store(&deque->bottom, index, release);
+    atomic_signal_fence(memory_order_seq_cst);
+    fj_jitter();
+    if (FJ_UNLIKELY(index < fj_load(&deque->split, relaxed)))
+        return false;
+    *task = *fj_deque_slot(deque, index);
+    return true;
+}
+
+/* The other steps. Returns NULL if the deque is empty. MAY_HIDE lets later tasks be private. */
+struct fj_task *fj_deque_pop_public(struct fj_deque *deque, bool may_hide);
+
+/* Claims all its tasks, private ones too. */
+struct fj_claim fj_deque_claim_own(struct fj_deque *deque);
+
+/* Anybody. */
+
+/* Claims up to MOST public tasks. Fails if another claim is in progress. Otherwise the caller must
+ * soon call fj_deque_unclaim, even if the claim is empty. */
+bool fj_deque_try_claim(struct fj_deque *deque, uint32_t most, struct fj_claim *claim);
 
 /* The same, but waits for its turn. */
-struct fj_claim fj_deque_claim(struct fj_deque *deque, unsigned most);
+struct fj_claim fj_deque_claim(struct fj_deque *deque, uint32_t most);
 
-/* Ends a claim, and removes its first TAKEN tasks. */
-static inline void fj_deque_settle(struct fj_deque *deque, struct fj_claim claim, int64_t taken)
+/* Ends a claim, and removes the slots below TOP. */
+static inline void fj_deque_unclaim(struct fj_deque *deque, int64_t top)
 {
-    FJ_ASSERT(taken <= claim.count);
     fj_jitter();
-    fj_store(&deque->head, claim.top + (uint64_t)taken * FJ_SLOT, release);
+    fj_store(&deque->top, top, release);
+    fj_store(&deque->claim, 0, release);
 }
 
-/* Ends a claim, and removes and returns its task at POSITION, keeping the others in order. A
- * POSITION past the claim removes nothing, and gives NULL. */
-struct fj_task *fj_deque_extract(struct fj_deque *deque, struct fj_claim claim, int64_t position);
+/* Ends a claim, and removes and returns its task at INDEX. An INDEX outside it gives NULL. */
+struct fj_task *fj_deque_extract(struct fj_deque *deque, struct fj_claim claim, int64_t index);
+
+/* Asks the owner to publish its tasks. Returns whether an earlier request is still unanswered. */
+bool fj_deque_request(struct fj_deque *deque);
+
+/* Steps 1 and 3 of publishing by force. The first returns whether there is a private part. */
+bool fj_deque_force_begin(struct fj_deque *deque);
+void fj_deque_force_end(struct fj_deque *deque);
 
 #endif

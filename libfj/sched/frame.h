@@ -1,78 +1,108 @@
-/* Frames: counting a task's descendants, and recognising them.
+/* Frames: the records of running tasks, which count their descendants.
  *
- * A task runs "bare" until it defers a child or otherwise needs a record. A group is a further
- * frame within a task, whose end waits for all that began in it.
+ * Each frame keeps a clean one for the task that runs on top of it, so starting a task allocates
+ * and clears nothing. A taskgroup is a further frame within a task.
  *
- * Counting. A frame counts its unfinished children (FJ_CHILD each), and its "remnants": frames that
- * began in it and ended before their own descendants (FJ_REMNANT each). The count is local +
- * remote. While the frame is open, its owner changes `local` with no atomic operation, and `remote`
- * carries FJ_OPEN so that it cannot reach zero. A frame that ends with descendants becomes a
- * remnant of its holder, and trades FJ_OPEN for `local`. Whoever then brings `remote` to zero frees
- * it. Changes to `remote` are acq_rel, and pair with each other and with the owner's acquire load.
+ * Counting. A frame counts its unfinished children (FJ_CHILD each) and its zombies: frames that
+ * began in it and ended before their own descendants (FJ_ZOMBIE each). The count is local + remote,
+ * modulo 2^64. While the frame is open, its owner changes `local` with no atomic operation, and
+ * `remote` carries FJ_OPEN so that it cannot be zero. Only the owner adds children, so while
+ * `local` shows none, none is unfinished. A frame that ends with descendants becomes a zombie of
+ * its holder, and trades FJ_OPEN for `local`. Whoever then brings `remote` to zero frees it.
+ * Changes to `remote` are seq_cst, and pair with each other and with the owner's loads.
  *
  * Credit. A worker gathers changes to a foreign frame, and applies them as one. It may hold them
  * while it runs another child of that frame, since whoever waits for them waits for that child too.
  *
- * Lineage. Each frame gets a stamp, serial << 16 | worker. A worker waiting in a task starts only
- * that task's descendants, so whatever it stamps later, while the task lives, is a descendant. A
- * frame lists the newest stamps of itself and its ancestors on the last FJ_LINEAGE workers that
- * they ran on. That answers "is this a descendant?" with no pointer to an ancestor that may be
- * gone. Beyond those workers the answer is a safe no, and never for a task's own children or group.
- */
+ * Ancestors. A frame's holder counts it, and so outlives it. But a chain of tasks that each start
+ * the next would then keep all their frames, so at every FJ_CUT_DEPTH'th level a zombie moves to
+ * its taskgroup. Other threads must not follow the holder of a frame at such a level. */
 #ifndef FJ_SCHED_FRAME_H
 #define FJ_SCHED_FRAME_H
 
 #include "libfj/sched/worker.h"
 
-#define FJ_CHILD ((int64_t)1)
-#define FJ_REMNANT ((int64_t)1 << 32)
-#define FJ_OPEN ((int64_t)1 << 62)
+#define FJ_OPEN ((uint64_t)1)
+#define FJ_CHILD ((uint64_t)2)
+#define FJ_ZOMBIE ((uint64_t)1 << 32)
 
-/* Owner only, while the frame is open. */
-static inline int64_t fj_frame_descendants(const struct fj_frame *frame)
+enum { FJ_CUT_DEPTH = 64 };
+
+/* These two are for the owner, while the frame is open. */
+static inline uint64_t fj_frame_descendants(const struct fj_frame *frame)
 {
-    return frame->local + fj_load(&frame->remote, acquire) - FJ_OPEN;
+    return frame->local + fj_load(&frame->remote, seq_cst) - FJ_OPEN;
 }
 
-/* Over all the frames of the running task, of which FRAME is the innermost. */
-static inline int64_t fj_task_descendants(const struct fj_frame *frame)
+static inline uint32_t fj_frame_children(const struct fj_frame *frame)
 {
-    int64_t count = fj_frame_descendants(frame);
-    while (FJ_UNLIKELY(frame != frame->task)) {
-        frame = frame->holder;
-        count += fj_frame_descendants(frame);
-    }
-    return count;
+    return (uint32_t)fj_frame_descendants(frame) / FJ_CHILD;
 }
 
-static inline uint32_t fj_task_children(const struct fj_frame *frame)
+/* Owner only: moves what others have counted into `local`. */
+static inline void fj_frame_fold(struct fj_frame *frame)
 {
-    return (uint32_t)fj_task_descendants(frame);
+    if (fj_load(&frame->remote, relaxed) != FJ_OPEN)
+        frame->local += fj_swap(&frame->remote, FJ_OPEN, seq_cst) - FJ_OPEN;
 }
 
-struct fj_frame *fj_frame_open(struct fj_worker *worker);
-
-/* The running task's innermost frame, made if it has none. */
-static inline struct fj_frame *fj_own_frame(struct fj_worker *worker)
+/* Call now and then: neither half of `local` may wrap round to zero. */
+static inline void fj_frame_fold_if_large(struct fj_frame *frame)
 {
-    return worker->running & FJ_BARE ? fj_frame_open(worker) : (struct fj_frame *)worker->running;
+    if (FJ_UNLIKELY(frame->local & (FJ_ZOMBIE << 30 | FJ_CHILD << 29)))
+        fj_frame_fold(frame);
 }
 
-/* Ends the running task's frame, and leaves the worker bare in the frame's holder. */
-void fj_frame_close(struct fj_worker *worker);
+static inline bool fj_frame_is_cut(const struct fj_frame *frame)
+{
+    return frame->depth % FJ_CUT_DEPTH == 0 && frame->task_frame == frame;
+}
 
-/* ROOT is zeroed memory at first, and can be opened again after fj_root_close. */
-void fj_root_open(struct fj_worker *worker, struct fj_frame *root);
+void fj_frame_init(struct fj_worker *worker, struct fj_frame *frame);
+struct fj_frame *fj_frame_add_inner(struct fj_worker *worker);
+
+/* Makes FRAME, the running frame's inner one, that of a child of HOLDER, which now runs. */
+static inline void fj_frame_enter_inner(struct fj_worker *worker, struct fj_frame *frame,
+                                        struct fj_frame *holder)
+{
+    frame->holder = holder;
+    frame->group = holder->group;
+    frame->depth = holder->depth + 1;
+    worker->frame = frame;
+}
+
+static inline struct fj_frame *fj_frame_enter(struct fj_worker *worker, struct fj_frame *holder)
+{
+    struct fj_frame *frame = worker->frame->inner;
+    if (FJ_UNLIKELY(!frame))
+        frame = fj_frame_add_inner(worker);
+    fj_frame_enter_inner(worker, frame, holder);
+    return frame;
+}
+
+static inline bool fj_frame_is_clean(const struct fj_frame *frame)
+{
+    return (frame->local | frame->has_extras) == 0;
+}
+
+/* Ends the task whose frame is OUTER's inner one, and leaves OUTER a clean one, or none. */
+void fj_frame_clean_inner(struct fj_worker *worker, struct fj_frame *outer);
+
+/* Ends the running task, which has FRAME, and returns to the frame OUTER. */
+static inline void fj_frame_leave(struct fj_worker *worker, struct fj_frame *frame,
+                                  struct fj_frame *outer)
+{
+    FJ_ASSERT(worker->frame == frame && outer->inner == frame);
+    if (FJ_UNLIKELY(!fj_frame_is_clean(frame)))
+        fj_frame_clean_inner(worker, outer);
+    worker->frame = outer;
+}
+
+/* Ends the task of ROOT, which has no descendants. */
 void fj_root_close(struct fj_worker *worker, struct fj_frame *root);
 
-/* GROUP is the caller's memory. Close it once it has no descendants. */
-void fj_group_open(struct fj_worker *worker, struct fj_frame *group);
-
-static inline void fj_group_close(struct fj_worker *worker, struct fj_frame *group)
-{
-    FJ_ASSERT(worker->running == (uintptr_t)group && fj_frame_descendants(group) == 0);
-    worker->running = (uintptr_t)group->holder;
-}
+/* Gives the running task, which has none of its own yet, the CONTEXT that came with it. */
+void fj_use_context(struct fj_worker *worker, void *context);
 
 /* The running task's private copy of its context, made from the SIZE bytes at INHERITED. */
 void *fj_own_context(struct fj_worker *worker, const void *inherited, size_t size);
@@ -86,24 +116,17 @@ static inline void fj_credit_settle(struct fj_worker *worker)
 }
 
 /* Changes FRAME's count, now or as credit. The caller's own share keeps the frame alive. */
-static inline void fj_frame_adjust(struct fj_worker *worker, struct fj_frame *frame, int64_t amount)
+static inline void fj_frame_adjust(struct fj_worker *worker, struct fj_frame *frame,
+                                   uint64_t amount)
 {
     if (frame == worker->credit.frame) {
         worker->credit.amount += amount;
-    } else if (frame->owner == worker && frame->open) {
+    } else if (frame->owner == worker && fj_load(&frame->open, relaxed)) {
         frame->local += amount;
     } else {
         fj_credit_settle(worker);
         worker->credit = (struct fj_credit){frame, amount};
     }
 }
-
-static inline unsigned fj_stamp_worker(uint64_t stamp)
-{
-    return stamp & FJ_MAX_WORKERS;
-}
-
-/* Whether the children of PARENT are known to descend from the running task, which has FRAME. */
-bool fj_frame_descends(const struct fj_frame *parent, const struct fj_frame *frame);
 
 #endif

@@ -47,6 +47,7 @@ struct fj_node *fj_node_new(struct fj_worker *maker, enum fj_node_kind kind, str
     node->edges = 0;
     if (task)
         task->node = node;
+    maker->frame->has_extras = true;
     return node;
 }
 
@@ -101,6 +102,15 @@ struct release {
 
 static void end(struct fj_node *node, struct release *release);
 
+static void make_ready(struct fj_task *task, struct release *release)
+{
+    fj_count_ready(release->worker);
+    if (release->wants_next && !release->next)
+        release->next = task;
+    else
+        fj_task_push(release->worker, task, task->parent == release->kept ? task->parent : NULL);
+}
+
 static void unblock(struct fj_node *node, int32_t amount, struct release *release)
 {
     struct fj_worker *worker = release->worker;
@@ -111,14 +121,10 @@ static void unblock(struct fj_node *node, int32_t amount, struct release *releas
         return;
     if (kind == FJ_WAIT_NODE)
         fj_wake_worker(fj_arena_worker(worker->arena, home));
-    else if (kind == FJ_GATE_NODE)
-        end(node, release); /* no gate follows a gate, so this recursion stops here */
-    else if (release->wants_next && !release->next)
-        release->next = node->task;
-    else if (node->task->parent == release->kept)
-        fj_task_queue(worker, node->task);
-    else /* a sibling in another group */
-        fj_task_requeue(worker, node->task);
+    else if (kind == FJ_JOIN_NODE)
+        end(node, release); /* no join node follows another, so this recursion stops here */
+    else
+        make_ready(node->task, release);
 }
 
 static void end(struct fj_node *node, struct release *release)
@@ -142,8 +148,7 @@ static void end(struct fj_node *node, struct release *release)
 
 void fj_node_commit(struct fj_worker *maker, struct fj_node *node)
 {
-    unblock(node, UNCOMMITTED - node->edges,
-            &(struct release){maker, .kept = fj_nearest_frame(maker)});
+    unblock(node, UNCOMMITTED - node->edges, &(struct release){maker, .kept = maker->frame});
 }
 
 void fj_node_end(struct fj_worker *maker, struct fj_node *node)
@@ -151,10 +156,11 @@ void fj_node_end(struct fj_worker *maker, struct fj_node *node)
     end(node, &(struct release){.worker = maker});
 }
 
-void fj_node_await_event(struct fj_node *node)
+void fj_node_await_event(struct fj_worker *maker, struct fj_node *node)
 {
+    node->task->parent = maker->frame;
     fj_store(&node->unfinished, BODY | EVENT, relaxed);
-    fj_add(&node->task->parent->task->events, 1, relaxed);
+    fj_add(&node->task->parent->task_frame->events, 1, relaxed);
 }
 
 void fj_do_nothing(FJ_UNUSED void *data)
@@ -166,11 +172,12 @@ static bool signal_event(struct fj_node *node, uint32_t marks)
     uint32_t before = atomic_fetch_or_explicit(&node->unfinished, marks, memory_order_relaxed);
     if ((before & (EVENT | SIGNALLED)) != EVENT)
         return before & WAIVED;
-    fj_sub(&node->task->parent->task->events, 1, relaxed);
+    fj_sub(&node->task->parent->task_frame->events, 1, relaxed);
     fj_jitter();
     if (!(atomic_fetch_and_explicit(&node->unfinished, ~EVENT, memory_order_acq_rel) & BODY)) {
         /* The caller may not belong to the arena, so a worker ends the task by running it empty. */
         node->task->fn = fj_do_nothing;
+        node->task->flags = 0;
         fj_mailbox_post(node->task->parent->owner, node->task);
     }
     return true;
@@ -197,7 +204,7 @@ struct fj_task *fj_graph_finish(struct fj_worker *worker, struct fj_task *task)
     }
     /* Where there are priorities, the next task must be chosen by them. */
     struct release release = {worker, task->parent,
-                              .wants_next = fj_load(&worker->arena->notices, relaxed) & FJ_NO_MAIL};
+                              .wants_next = !fj_load(&worker->arena->has_mail, relaxed)};
     end(node, &release);
     fj_task_retire(worker, task);
     return release.next;

@@ -8,7 +8,7 @@ enum { FJ_INLINE_SUCCESSORS = 8 };
 
 enum fj_node_kind {
     FJ_TASK_NODE, /* its task is queued when it is ready */
-    FJ_GATE_NODE, /* ends as soon as it is ready */
+    FJ_JOIN_NODE, /* stands for its predecessors, and ends as soon as it is ready */
     FJ_WAIT_NODE, /* its maker waits until it is ready, and then ends it */
 };
 
@@ -59,11 +59,29 @@ static inline bool fj_node_is_ready(const struct fj_node *node)
     return fj_load(&node->blockers, acquire) == 0;
 }
 
+/* For the maker, about a node whose task has not started. */
+static inline bool fj_node_has_successors(const struct fj_node *node)
+{
+    return node->last_successor != NULL;
+}
+
+/* The same: whether the wait node that the maker is waiting on follows it directly. */
+static inline bool fj_node_precedes_wait(const struct fj_node *node)
+{
+    return node->last_successor->kind == FJ_WAIT_NODE;
+}
+
 /* Ends a wait node that is ready. */
 void fj_node_end(struct fj_worker *maker, struct fj_node *node);
 
 /* Before the commit: the task will not end until fj_node_signal has been called too. */
-void fj_node_await_event(struct fj_node *node);
+void fj_node_await_event(struct fj_worker *maker, struct fj_node *node);
+
+/* From the task's body. */
+static inline bool fj_node_has_event(const struct fj_node *node)
+{
+    return fj_load(&node->unfinished, relaxed) != 0;
+}
 
 /* Any thread may call it. Returns false if the node awaits no event. */
 bool fj_node_signal(struct fj_node *node);

@@ -1,27 +1,27 @@
-/* Each letter is in two lists: one in the order of leaving, and one by age. A lane marks the last
- * letter of one priority, so that posting need not walk the list. All of it is under the lock. */
+/* Each entry is in two lists: one in the order of leaving, and one by age. A lane marks the last
+ * entry of one priority, so that posting need not walk the list. All of it is under the lock. */
 #include "libfj/sched/mailbox.h"
 
 #include "libfj/base/fail.h"
 #include "libfj/sched/sleep.h"
 #include "libfj/sched/steal.h"
+#include "libfj/sync/membarrier.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_REFUSALS = 4 };
 
-struct fj_letter {
+struct fj_mailbox_entry {
     struct fj_task *task;
-    const struct fj_frame *parent; /* the task's, so that a search need not fetch every task */
     int priority;
-    struct fj_letter *better, *worse, *newer, *older;
+    struct fj_mailbox_entry *better, *worse, *newer, *older;
 };
 
 /* They are sorted by rising priority. */
 struct fj_lane {
     int priority;
-    struct fj_letter *last;
+    struct fj_mailbox_entry *last;
 };
 
 /* The first lane of at least PRIORITY, or the end. */
@@ -45,44 +45,43 @@ static void insert(struct fj_mailbox *box, struct fj_task *task)
         box->lane_capacity = 2 * box->lane_capacity + 4;
         box->lanes = fj_reallocate(box->lanes, box->lane_capacity, sizeof *box->lanes);
     }
-    struct fj_letter *letter = box->spare ? box->spare : fj_allocate_zeroed(1, sizeof *letter);
-    box->spare = letter->older;
+    struct fj_mailbox_entry *entry = box->spare ? box->spare : fj_allocate_zeroed(1, sizeof *entry);
+    box->spare = entry->older;
     struct fj_lane *lane = find_lane(box, task->priority), *end = box->lanes + box->lane_count;
-    struct fj_letter *better = lane < end ? lane->last : NULL;
-    struct fj_letter **link = better ? &better->worse : &box->best;
-    *letter =
-        (struct fj_letter){task, task->parent, task->priority, better, *link, NULL, box->newest};
-    *link = letter;
-    if (letter->worse)
-        letter->worse->better = letter;
+    struct fj_mailbox_entry *better = lane < end ? lane->last : NULL;
+    struct fj_mailbox_entry **link = better ? &better->worse : &box->best;
+    *entry = (struct fj_mailbox_entry){task, task->priority, better, *link, NULL, box->newest};
+    *link = entry;
+    if (entry->worse)
+        entry->worse->better = entry;
     if (box->newest)
-        box->newest->newer = letter;
-    box->newest = letter;
+        box->newest->newer = entry;
+    box->newest = entry;
     if (lane == end || lane->priority != task->priority) {
         memmove(lane + 1, lane, (size_t)(end - lane) * sizeof *lane);
         box->lane_count++;
     }
-    *lane = (struct fj_lane){task->priority, letter};
+    *lane = (struct fj_lane){task->priority, entry};
     box->count++;
     publish_rank(box);
 }
 
-static void remove_letter(struct fj_mailbox *box, struct fj_letter *letter)
+static void remove_entry(struct fj_mailbox *box, struct fj_mailbox_entry *entry)
 {
-    if (!letter->worse || letter->worse->priority != letter->priority) {
-        struct fj_lane *lane = find_lane(box, letter->priority);
-        lane->last = letter->better;
-        if (!letter->better || letter->better->priority != letter->priority)
+    if (!entry->worse || entry->worse->priority != entry->priority) {
+        struct fj_lane *lane = find_lane(box, entry->priority);
+        lane->last = entry->better;
+        if (!entry->better || entry->better->priority != entry->priority)
             memmove(lane, lane + 1, (size_t)(box->lanes + --box->lane_count - lane) * sizeof *lane);
     }
-    *(letter->better ? &letter->better->worse : &box->best) = letter->worse;
-    if (letter->worse)
-        letter->worse->better = letter->better;
-    *(letter->newer ? &letter->newer->older : &box->newest) = letter->older;
-    if (letter->older)
-        letter->older->newer = letter->newer;
-    letter->older = box->spare;
-    box->spare = letter;
+    *(entry->better ? &entry->better->worse : &box->best) = entry->worse;
+    if (entry->worse)
+        entry->worse->better = entry->better;
+    *(entry->newer ? &entry->newer->older : &box->newest) = entry->older;
+    if (entry->older)
+        entry->older->newer = entry->newer;
+    entry->older = box->spare;
+    box->spare = entry;
     box->count--;
     publish_rank(box);
 }
@@ -94,41 +93,45 @@ void fj_mailbox_post(struct fj_worker *worker, struct fj_task *task)
     fj_lock_take(&box->lock);
     insert(box, task);
     /* Under the lock, the task cannot be taken, so it keeps its parent and the arena alive. */
-    if (fj_load(&arena->notices, relaxed) & FJ_NO_MAIL)
-        atomic_fetch_and(&arena->notices, ~FJ_NO_MAIL);
-    fj_wake_for_task(worker, task->parent);
+    if (!fj_load(&arena->has_mail, relaxed))
+        fj_store(&arena->has_mail, true, relaxed);
+    fj_fence();
+    fj_wake_for_task(worker, task->parent, fj_task_construct(task));
     fj_lock_release(&box->lock);
 }
 
-static struct fj_letter *choose(const struct fj_mailbox *box, const struct fj_worker *taker,
-                                const struct fj_frame *waiter, bool thorough)
+static struct fj_mailbox_entry *choose(const struct fj_mailbox *box, const struct fj_worker *taker,
+                                       enum fj_scope scope, bool thorough)
 {
     /* Only a tree that is unfolding breadth first fills a mailbox so far. */
-    struct fj_letter *choice = box->count > 2 * (size_t)taker->window ? box->newest : box->best;
-    if (!choice || fj_may_start(taker, waiter, choice->parent))
+    struct fj_mailbox_entry *choice = box->count > FJ_LONGEST_FIFO ? box->newest : box->best;
+    if (!choice || fj_may_start(taker, scope, choice->task))
         return choice;
     choice = NULL;
     size_t refusals = 0;
-    for (struct fj_letter *letter = box->newest; letter && (thorough || refusals < MOST_REFUSALS);
-         letter = letter->older) {
-        if (!fj_may_start(taker, waiter, letter->parent))
+    for (struct fj_mailbox_entry *entry = box->newest;
+         entry && (thorough || refusals < MOST_REFUSALS); entry = entry->older) {
+        if (!fj_may_start(taker, scope, entry->task))
             refusals++;
-        else if (!choice || letter->priority >= choice->priority)
-            choice = letter;
+        else if (!choice || entry->priority >= choice->priority)
+            choice = entry;
     }
     return choice;
 }
 
-struct fj_task *fj_mailbox_take(struct fj_mailbox *box, const struct fj_worker *taker,
-                                const struct fj_frame *waiter, bool thorough)
+struct fj_task *fj_mailbox_take(struct fj_worker *holder, const struct fj_worker *taker,
+                                enum fj_scope scope, bool thorough)
 {
+    struct fj_mailbox *box = &holder->mailbox;
     if (!fj_mailbox_rank(box))
         return NULL;
     fj_lock_take(&box->lock);
-    struct fj_letter *letter = choose(box, taker, waiter, thorough);
-    struct fj_task *task = letter ? letter->task : NULL;
-    if (letter)
-        remove_letter(box, letter);
+    struct fj_mailbox_entry *entry = fj_load(&holder->deque.phase, relaxed) == taker->phase
+                                         ? choose(box, taker, scope, thorough)
+                                         : NULL;
+    struct fj_task *task = entry ? entry->task : NULL;
+    if (entry)
+        remove_entry(box, entry);
     fj_lock_release(&box->lock);
     return task;
 }
@@ -137,9 +140,9 @@ void fj_mailbox_destroy(struct fj_mailbox *box)
 {
     /* A poster from outside the arena may still hold the lock, to wake somebody. */
     fj_lock_take(&box->lock);
-    for (struct fj_letter *letter = box->spare, *older; letter; letter = older) {
-        older = letter->older;
-        free(letter);
+    for (struct fj_mailbox_entry *entry = box->spare, *older; entry; entry = older) {
+        older = entry->older;
+        free(entry);
     }
     free(box->lanes);
 }

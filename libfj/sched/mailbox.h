@@ -4,15 +4,15 @@
 #ifndef FJ_SCHED_MAILBOX_H
 #define FJ_SCHED_MAILBOX_H
 
-#include "libfj/sched/worker.h"
+#include "libfj/sched/scope.h"
 
 /* Any thread may post, and then must not touch the arena again unless it belongs to it. */
 void fj_mailbox_post(struct fj_worker *worker, struct fj_task *task);
 
-/* The best task in BOX that TAKER may start, or NULL. WAITER is as for fj_may_start. Unless
+/* The best task in HOLDER's mailbox that TAKER may start, or NULL. Unless
  * THOROUGH, it looks only where a waiter's descendants usually are. */
-struct fj_task *fj_mailbox_take(struct fj_mailbox *box, const struct fj_worker *taker,
-                                const struct fj_frame *waiter, bool thorough);
+struct fj_task *fj_mailbox_take(struct fj_worker *holder, const struct fj_worker *taker,
+                                enum fj_scope scope, bool thorough);
 
 void fj_mailbox_destroy(struct fj_mailbox *box);
 

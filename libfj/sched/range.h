@@ -1,24 +1,40 @@
-/* Runs the chunks of a range as tasks, making descriptors only for the halves that it gives away.
+/* Runs the chunks of a range as tasks, making descriptors only for the halves that it splits off.
  */
 #ifndef FJ_SCHED_RANGE_H
 #define FJ_SCHED_RANGE_H
 
 #include "libfj/base/thread.h"
-#include "libfj/sched/worker.h"
+#include "libfj/sched/task.h"
 
-struct fj_range {
-    void (*run)(const struct fj_range *range, uint64_t chunk);
-    const void *site; /* as for fj_is_surplus */
-    void *context;    /* that each chunk inherits */
-    int priority;
-    enum fj_face face; /* whose worker runs it */
-    /* Whether fj_range_run returns only when every chunk has ended. If not, the caller must wait
-     * for a group around it, which leaves the other workers freer. */
-    bool joined;
+/* Chunks FIRST to END - 1. */
+struct fj_piece {
+    const struct fj_range *range;
+    uint64_t first, end;
 };
 
-/* Runs chunks FIRST to END - 1, each as a descendant of the running task. */
-void fj_range_run(struct fj_worker *worker, const struct fj_range *range, uint64_t first,
-                  uint64_t end);
+struct fj_range {
+    /* Runs each chunk that fj_piece_next gives, between fj_at_once_begin and fj_at_once_end. */
+    void (*run)(struct fj_worker *worker, struct fj_piece *piece);
+    void *context;     /* that each chunk inherits */
+    enum fj_face face; /* whose worker runs it */
+    uint64_t grain;    /* set by fj_range_run */
+};
+
+/* Starts chunks 0 to COUNT - 1. The innermost frame is a taskgroup, for which the caller then
+ * waits. */
+void fj_range_run(struct fj_worker *worker, struct fj_range *range, uint64_t count);
+
+/* Queues the upper half of PIECE. */
+void fj_piece_split(struct fj_worker *worker, struct fj_piece *piece);
+
+static inline bool fj_piece_next(struct fj_worker *worker, struct fj_piece *piece, uint64_t *chunk)
+{
+    if (piece->first == piece->end)
+        return false;
+    if (FJ_UNLIKELY(fj_deque_size(&worker->deque) <= 0) && piece->end - piece->first > 1)
+        fj_piece_split(worker, piece);
+    *chunk = piece->first++;
+    return true;
+}
 
 #endif

@@ -1,181 +1,314 @@
 /* A steal costs the thief several cache misses, and its victim about as many. So a thief times each
- * steal and each haul. After a short haul it asks for twice as many tasks, and after one that was
- * not worth the misses it rests, twice as long each time. */
+ * steal and the batch of tasks that it brought. After a short batch it asks for twice as many
+ * tasks, and after one that was not worth the misses it backs off, twice as long each time. */
 #include "libfj/sched/steal.h"
 
-#include "libfj/os/os.h"
-#include "libfj/sched/mailbox.h"
+#include "libfj/base/tuning.h"
 #include "libfj/sched/task.h"
 #include "libfj/sched/victim.h"
 
 enum {
-    LARGEST_HAUL = 256,
-    SHORT_HAUL_NS = 20000,
-    DEAREST_STEAL_NS = 2000, /* a slower one was interrupted */
-    MOVE_COST_NS = 12,       /* for each task, at least */
-    MOST_MOVE_BITS = 20,
-    REST_PER_MOVE = 32, /* so that useless moves cost their victim a few percent */
-    LONGEST_REST_NS_PER_WORKER = 16000,
-    LONGEST_REST_NS = 500000,
+    LARGEST_BATCH = 256,
+    /* So many siblings come from a loop, and are alike. Fewer may be the halves of a recursion. */
+    MANY_SIBLINGS = 24,
+    BACKOFF_PER_MOVE = 32, /* so that useless moves cost their victim a few percent */
+    DIRECT_PREDECESSOR_SEARCH = 64,
+    LOW_PUBLIC_SLOTS = 2,
 };
 
 static bool has_mail(const struct fj_worker *worker)
 {
-    return !(fj_load(&worker->arena->notices, relaxed) & FJ_NO_MAIL);
+    return fj_load(&worker->arena->has_mail, relaxed);
+}
+
+static bool is_in_phase(const struct fj_worker *worker, const struct fj_worker *holder)
+{
+    return fj_load(&holder->deque.phase, relaxed) == worker->phase;
 }
 
 /* The better of the worker's own mail and one other's, so that priorities spread over the arena.
  * With nothing of its own, it leaves other mailboxes to fj_steal. */
-static FJ_NOINLINE struct fj_task *take_mail(struct fj_worker *worker,
-                                             const struct fj_frame *waiter)
+static FJ_NOINLINE struct fj_task *take_mail(struct fj_worker *worker, enum fj_scope scope)
 {
     struct fj_task *task = NULL;
     unsigned own_rank = fj_mailbox_rank(&worker->mailbox);
-    if (!waiter && fj_arena_size(worker->arena) > 1 &&
+    if (scope == FJ_ANY_TASK && fj_arena_size(worker->arena) > 1 &&
         (own_rank || fj_deque_size(&worker->deque) > 0)) {
-        struct fj_mailbox *other = &fj_choose_victim(worker)->mailbox;
-        if (fj_mailbox_rank(other) > own_rank)
-            task = fj_mailbox_take(other, worker, waiter, false);
+        struct fj_worker *other = fj_choose_victim(worker);
+        if (fj_mailbox_rank(&other->mailbox) > own_rank)
+            task = fj_mailbox_take(other, worker, scope, false);
     }
-    return task ? task : fj_mailbox_take(&worker->mailbox, worker, waiter, false);
+    return task ? task : fj_mailbox_take(worker, worker, scope, false);
+}
+
+struct fj_task *fj_pop(struct fj_worker *worker)
+{
+    struct fj_task *task = &fj_hole;
+    while (task == &fj_hole) {
+        if (fj_deque_size(&worker->deque) <= 0)
+            return NULL;
+        if (!fj_deque_pop_private(&worker->deque, &task))
+            task = fj_pop_public(worker);
+    }
+    return task;
 }
 
 static struct fj_task *take_oldest(struct fj_deque *deque)
 {
-    if (fj_deque_size(deque) <= 0)
-        return NULL;
-    return fj_deque_extract(deque, fj_deque_claim(deque, 1), 0);
+    struct fj_task *task = &fj_hole;
+    while (task == &fj_hole && fj_deque_size(deque) > 0) {
+        fj_deque_publish(deque);
+        struct fj_claim claim = fj_deque_claim(deque, 1);
+        task = fj_deque_extract(deque, claim, claim.first);
+    }
+    return task == &fj_hole ? NULL : task;
 }
 
-struct fj_task *fj_take_own(struct fj_worker *worker, const struct fj_frame *waiter)
+/* The newest task in SCOPE, from under others. No slot is looked at twice in one wait. */
+static struct fj_task *take_buried(struct fj_worker *worker, enum fj_scope scope,
+                                   struct fj_searched *searched)
 {
-    struct fj_task *task = FJ_UNLIKELY(has_mail(worker)) ? take_mail(worker, waiter) : NULL;
-    if (task)
+    struct fj_deque *deque = &worker->deque;
+    struct fj_claim claim = fj_deque_claim_own(deque);
+    int64_t index = claim.end - 1;
+    for (; index >= claim.first; index--) {
+        if (index >= searched->first && index < searched->end)
+            index = searched->first;
+        else if (fj_may_start(worker, scope, *fj_deque_slot(deque, index)))
+            break;
+    }
+    if (index < searched->first || searched->end <= claim.first)
+        *searched = (struct fj_searched){index, claim.end};
+    return fj_deque_extract(deque, claim, index);
+}
+
+/* Among the newest few, a task that the worker's wait node follows directly. */
+static struct fj_task *take_direct_predecessor(struct fj_worker *worker)
+{
+    struct fj_deque *deque = &worker->deque;
+    struct fj_claim claim = fj_deque_claim_own(deque);
+    int64_t index = claim.end - 1, last = FJ_MAX(claim.first, index - DIRECT_PREDECESSOR_SEARCH);
+    for (; index >= last; index--) {
+        const struct fj_task *task = *fj_deque_slot(deque, index);
+        if (fj_may_start(worker, FJ_PREDECESSORS, task) && fj_node_precedes_wait(task->node))
+            return fj_deque_extract(deque, claim, index);
+    }
+    return fj_deque_extract(deque, claim, claim.end);
+}
+
+struct fj_task *fj_take_own(struct fj_worker *worker, enum fj_scope scope,
+                            struct fj_searched *searched)
+{
+    struct fj_deque *deque = &worker->deque;
+    struct fj_task *task = FJ_UNLIKELY(has_mail(worker)) ? take_mail(worker, scope) : NULL;
+    int64_t size = fj_deque_size(deque);
+    if (task || size <= 0)
         return task;
-    /* Oldest first is libgomp's order, but would unfold a tree of deferred tasks in full. */
-    if (!waiter && fj_deque_size(&worker->deque) <= 2 * (int64_t)worker->window)
-        return take_oldest(&worker->deque);
-    task = fj_deque_pop(&worker->deque);
-    if (!task || fj_may_start(worker, waiter, task->parent))
+    if (scope == FJ_ANY_TASK)
+        return size <= FJ_LONGEST_FIFO ? take_oldest(deque) : fj_pop(worker);
+    if (fj_load(&deque->bottom, relaxed) == searched->end &&
+        searched->first < fj_load(&deque->top, relaxed))
+        return NULL;
+    if (scope == FJ_PREDECESSORS && (task = take_direct_predecessor(worker)) != NULL)
+        return task;
+    task = fj_pop(worker);
+    if (!task || fj_may_start(worker, scope, task))
         return task;
     fj_task_requeue(worker, task);
-    return NULL;
+    return take_buried(worker, scope, searched);
 }
 
-/* Takes up to half of VICTIM's tasks. Returns the oldest, and queues the others here. */
-static struct fj_task *take_haul(struct fj_worker *worker, const struct fj_frame *waiter,
-                                 struct fj_deque *victim, int64_t size)
+/* Asks VICTIM for its private tasks, and keeps an eye on it if it is slow to answer. */
+static void ask(struct fj_thief *thief, struct fj_worker *victim)
 {
-    struct fj_task *haul[LARGEST_HAUL];
-    struct fj_claim claim;
-    int64_t taken = 0, most = FJ_MIN((size + 1) / 2, FJ_MAX(worker->thief.appetite, 1));
-    if (!fj_deque_try_claim(victim, (unsigned)most, &claim))
-        return NULL;
-    for (int64_t i = 0; i < claim.count; i++)
-        __builtin_prefetch(haul[i] = *fj_claimed(victim, claim, i));
-    /* All the tasks in one deque are of one phase. */
-    if (claim.count > 0 && fj_may_start(worker, waiter, haul[0]->parent))
-        for (taken = 1; taken < claim.count; taken++)
-            if (waiter && haul[taken]->parent != haul[0]->parent)
-                break;
-    fj_deque_settle(victim, claim, taken);
-    worker->thief.haul = (uint32_t)taken;
-    for (int64_t i = 1; i < taken; i++)
-        fj_task_requeue(worker, haul[i]);
-    return taken ? haul[0] : NULL;
-}
-
-static uint32_t move_cost(const struct fj_task *task)
-{
-    return FJ_MAX(MOVE_COST_NS, 1U << FJ_MIN(task->move_bits, MOST_MOVE_BITS));
-}
-
-static void judge_haul(struct fj_worker *worker, uint64_t now)
-{
-    struct fj_thief *thief = &worker->thief;
-    uint64_t lasted = now - thief->haul_began;
-    if (lasted + thief->move_ns < SHORT_HAUL_NS)
-        thief->appetite = FJ_MIN(FJ_MAX(2 * thief->haul, thief->appetite), LARGEST_HAUL);
-    else if (lasted > (uint64_t)4 * SHORT_HAUL_NS)
-        thief->appetite = 1;
-    if (thief->haul == 0 || lasted < 2 * thief->steal_ns + thief->move_ns) {
-        uint32_t longest =
-            FJ_MIN(LONGEST_REST_NS_PER_WORKER * fj_arena_size(worker->arena), LONGEST_REST_NS);
-        thief->rest_ns = FJ_MIN(2 * thief->rest_ns + thief->steal_ns, longest);
-        thief->resume_at =
-            now + FJ_MAX(thief->rest_ns,
-                         FJ_MIN((uint64_t)REST_PER_MOVE * thief->move_ns, LONGEST_REST_NS));
-    } else {
-        thief->rest_ns /= 4;
+    if (fj_deque_request(&victim->deque) && !thief->asked) {
+        thief->asked = victim;
+        thief->asked_at = fj_os_now();
+        thief->asked_bottom = fj_load(&victim->deque.bottom, relaxed);
     }
-    thief->haul_began = 0;
 }
 
-static bool is_resting(struct fj_worker *worker)
+static void force_if_ignored(struct fj_worker *worker)
 {
     struct fj_thief *thief = &worker->thief;
-    if (thief->haul_began || thief->resume_at) {
+    struct fj_deque *deque = &thief->asked->deque;
+    if (fj_deque_is_requested(deque) && fj_load(&deque->bottom, relaxed) == thief->asked_bottom) {
+        if (fj_os_now() - thief->asked_at < FJ_FORCE_AFTER_NS)
+            return;
+        fj_publish_by_force(worker->arena);
+        thief->last_victim = thief->asked->index + 1;
+    }
+    thief->asked = NULL;
+}
+
+/* How many of the claimed tasks to take, of which the first may start. */
+static int64_t batch_size(struct fj_worker *worker, enum fj_scope scope,
+                          const struct fj_worker *victim, struct fj_claim claim, int64_t size)
+{
+    const struct fj_deque *deque = &victim->deque;
+    const struct fj_task *first = *fj_deque_slot(deque, claim.first);
+    int64_t count = claim.end - claim.first;
+    if (count == 1)
+        return 1;
+    bool alike = (size >= MANY_SIBLINGS || first->home != victim->index || first->node) &&
+                 (*fj_deque_slot(deque, claim.end - 1))->parent == first->parent;
+    if (!alike)
+        count = FJ_MIN(count, FJ_MAX(worker->thief.batch_limit, 1));
+    /* What a waiter leaves in its deque is no loss, but what it cannot start is in its way. */
+    if (scope != FJ_ANY_TASK && !alike)
+        for (int64_t i = 1; i < count; i++)
+            if ((*fj_deque_slot(deque, claim.first + i))->parent != first->parent)
+                return i;
+    return count;
+}
+
+/* Takes up to half of VICTIM's SIZE tasks. Returns the oldest, and queues the others here. */
+static struct fj_task *take_batch(struct fj_worker *worker, enum fj_scope scope,
+                                  struct fj_worker *victim, int64_t size)
+{
+    struct fj_task *batch[LARGEST_BATCH];
+    struct fj_deque *deque = &victim->deque;
+    struct fj_claim claim;
+    int64_t taken = 0, count = 0;
+    if (!fj_deque_try_claim(deque, (uint32_t)FJ_MIN((size + 1) / 2, LARGEST_BATCH), &claim))
+        return NULL;
+    while (claim.first < claim.end && *fj_deque_slot(deque, claim.first) == &fj_hole)
+        claim.first++;
+    if (claim.first < claim.end && is_in_phase(worker, victim) &&
+        fj_may_start(worker, scope, *fj_deque_slot(deque, claim.first)))
+        taken = batch_size(worker, scope, victim, claim, size);
+    for (int64_t i = 0; i < taken; i++) {
+        batch[count] = *fj_deque_slot(deque, claim.first + i);
+        count += batch[count] != &fj_hole;
+    }
+    fj_deque_unclaim(deque, claim.first + taken);
+    if (count == 0)
+        return NULL;
+    if (fj_load(&deque->split, relaxed) - (claim.first + taken) < LOW_PUBLIC_SLOTS)
+        fj_deque_request(deque);
+    if (count == 1 && size < MANY_SIBLINGS)
+        fj_store(&batch[0]->parent->thief, worker->index + 1, relaxed);
+    for (int64_t i = 1; i < count; i++) {
+        fj_deque_push(&worker->deque, batch[i]);
+        if (fj_push_needs_announcing(worker))
+            fj_announce_push(worker, NULL, NULL);
+    }
+    worker->thief.batch = (uint32_t)count;
+    return batch[0];
+}
+
+static void judge_batch(struct fj_worker *worker, uint64_t now)
+{
+    struct fj_thief *thief = &worker->thief;
+    uint64_t lasted = now - thief->batch_began;
+    if (lasted + thief->move_ns < FJ_WORTHWHILE_BATCH_NS / 8)
+        thief->batch_limit = FJ_MIN(FJ_MAX(2 * thief->batch, thief->batch_limit), LARGEST_BATCH);
+    else if (lasted > FJ_WORTHWHILE_BATCH_NS)
+        thief->batch_limit = 1;
+    if (lasted < 2 * thief->steal_ns + thief->move_ns) {
+        uint32_t longest = FJ_MIN(FJ_STEAL_BACKOFF_NS_PER_WORKER * fj_arena_size(worker->arena),
+                                  FJ_LONGEST_STEAL_BACKOFF_NS);
+        thief->backoff_ns = FJ_MIN(2 * thief->backoff_ns + thief->steal_ns, longest);
+        thief->resume_at =
+            now + FJ_MAX(thief->backoff_ns, FJ_MIN((uint64_t)BACKOFF_PER_MOVE * thief->move_ns,
+                                                   FJ_LONGEST_STEAL_BACKOFF_NS));
+    } else {
+        thief->backoff_ns /= 4;
+    }
+    thief->batch_began = 0;
+}
+
+static bool is_backing_off(struct fj_worker *worker)
+{
+    struct fj_thief *thief = &worker->thief;
+    if (thief->batch_began || thief->resume_at) {
         uint64_t now = fj_os_now();
-        if (thief->haul_began)
-            judge_haul(worker, now);
+        if (thief->batch_began)
+            judge_batch(worker, now);
         if (now >= thief->resume_at)
             thief->resume_at = 0;
     }
     return thief->resume_at != 0;
 }
 
-struct fj_task *fj_steal(struct fj_worker *worker, const struct fj_frame *waiter)
+/* How many tasks VICTIM seems to have, or 0 if none is public. It is asked for private ones. */
+static int64_t size_if_public(struct fj_worker *worker, struct fj_worker *victim)
+{
+    const struct fj_deque *deque = &victim->deque;
+    int64_t bottom = fj_load(&deque->bottom, relaxed), top = fj_load(&deque->top, relaxed);
+    if (bottom <= top || !is_in_phase(worker, victim))
+        return 0;
+    if (fj_split_index(fj_load(&deque->split, relaxed)) > top)
+        return bottom - top;
+    ask(&worker->thief, victim);
+    return 0;
+}
+
+static struct fj_task *steal_from(struct fj_worker *worker, enum fj_scope scope,
+                                  struct fj_worker *victim)
 {
     struct fj_thief *thief = &worker->thief;
-    if (fj_arena_size(worker->arena) < 2 || is_resting(worker))
-        return NULL;
-    struct fj_worker *victim = fj_choose_victim(worker);
     struct fj_task *task = NULL;
     bool mail = has_mail(worker) && fj_mailbox_rank(&victim->mailbox);
-    int64_t size = fj_deque_size(&victim->deque);
-    if (!mail && size <= 0)
+    int64_t size = size_if_public(worker, victim);
+    if (!mail && size == 0)
         return NULL;
     uint64_t began = fj_os_now();
+    thief->batch = 1;
     if (mail)
-        task = fj_mailbox_take(&victim->mailbox, worker, waiter, false);
-    thief->haul = task != NULL;
+        task = fj_mailbox_take(victim, worker, scope, false);
     if (!task && size > 0)
-        task = take_haul(worker, waiter, &victim->deque, size);
-    thief->move_ns = task ? thief->haul * move_cost(task) : 0;
-    if (task)
-        fj_remember_victim(worker, victim);
-    thief->haul_began = fj_os_now();
-    thief->steal_ns = (uint32_t)FJ_MIN(thief->haul_began - began, DEAREST_STEAL_NS);
+        task = take_batch(worker, scope, victim, size);
+    if (!task)
+        return NULL;
+    thief->move_ns = thief->batch * ((uint32_t)FJ_BLOCK_MOVE_NS << task->block_class);
+    thief->asked = NULL;
+    fj_remember_victim(worker, victim);
+    thief->batch_began = fj_os_now();
+    thief->steal_ns = (uint32_t)FJ_MIN(thief->batch_began - began, FJ_DEAREST_STEAL_NS);
     return task;
 }
 
-/* Removes the oldest task that may start, even from the middle. */
-static struct fj_task *search_deque(struct fj_worker *worker, const struct fj_frame *waiter,
-                                    struct fj_deque *deque)
+struct fj_task *fj_steal(struct fj_worker *worker, enum fj_scope scope)
 {
-    uint64_t head = fj_load(&deque->head, seq_cst);
-    if (fj_deque_span(head, fj_load(&deque->bottom, seq_cst)) <= 0)
+    if (fj_arena_size(worker->arena) < 2 || is_backing_off(worker))
         return NULL;
-    struct fj_claim claim = fj_deque_claim(deque, waiter ? FJ_CLAIM_ALL : 1);
-    int64_t at = 0;
-    while (at < claim.count &&
-           !fj_may_start(worker, waiter, (*fj_claimed(deque, claim, at))->parent))
-        at++;
-    return fj_deque_extract(deque, claim, at);
+    if (FJ_UNLIKELY(worker->thief.asked))
+        force_if_ignored(worker);
+    struct fj_worker *victim = scope == FJ_AWAITED ? fj_choose_leapfrog_victim(worker) : NULL;
+    return steal_from(worker, scope, victim ? victim : fj_choose_victim(worker));
 }
 
-struct fj_task *fj_search(struct fj_worker *worker, const struct fj_frame *waiter)
+/* Removes the oldest task that may start, even from the middle. */
+static struct fj_task *search_deque(struct fj_worker *worker, enum fj_scope scope,
+                                    struct fj_worker *victim)
+{
+    struct fj_deque *deque = &victim->deque;
+    if (fj_load(&deque->bottom, seq_cst) <= fj_load(&deque->top, seq_cst))
+        return NULL;
+    struct fj_claim claim =
+        victim == worker ? fj_deque_claim_own(deque) : fj_deque_claim(deque, FJ_CLAIM_ALL);
+    int64_t index = is_in_phase(worker, victim) ? claim.first : claim.end;
+    while (index < claim.end && !fj_may_start(worker, scope, *fj_deque_slot(deque, index)))
+        index++;
+    struct fj_task *task = fj_deque_extract(deque, claim, index);
+    if (!task && victim != worker && fj_load(&deque->bottom, relaxed) > claim.end)
+        ask(&worker->thief, victim);
+    return task;
+}
+
+struct fj_task *fj_search(struct fj_worker *worker, enum fj_scope scope)
 {
     struct fj_task *task = NULL;
     unsigned size = fj_arena_size(worker->arena);
     for (unsigned i = 0; i < size && !task; i++) {
         struct fj_worker *victim = fj_arena_worker(worker->arena, (worker->index + i) % size);
-        if (waiter && victim->is_outbox)
+        if (scope != FJ_ANY_TASK && victim->is_outbox)
             continue;
         if (has_mail(worker))
-            task = fj_mailbox_take(&victim->mailbox, worker, waiter, true);
+            task = fj_mailbox_take(victim, worker, scope, true);
         if (!task)
-            task = search_deque(worker, waiter, &victim->deque);
+            task = search_deque(worker, scope, victim);
         if (task)
             fj_remember_victim(worker, victim);
     }

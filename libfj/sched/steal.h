@@ -1,25 +1,42 @@
-/* Finding a task to run. In each function, WAITER is the innermost frame of the task in which the
- * worker waits, whose descendants alone it may start, or NULL if it may start any task. */
+/* Finding a task to run. Each function returns NULL or a task in SCOPE. */
 #ifndef FJ_SCHED_STEAL_H
 #define FJ_SCHED_STEAL_H
 
-#include "libfj/sched/frame.h"
+#include "libfj/sched/scope.h"
 
-static inline bool fj_may_start(const struct fj_worker *worker, const struct fj_frame *waiter,
-                                const struct fj_frame *parent)
+/* Oldest first is libgomp's order at a barrier, but in a longer queue than this, it is unfolding a
+ * tree that the mark could not stop. */
+enum { FJ_LONGEST_FIFO = 1 << 16 };
+
+/* The slots of its own deque in which a waiter has found nothing. Start with zeroes. */
+struct fj_searched {
+    int64_t first, end;
+};
+
+/* From the worker's own queues: the oldest for FJ_ANY_TASK, and otherwise the newest. */
+struct fj_task *fj_take_own(struct fj_worker *worker, enum fj_scope scope,
+                            struct fj_searched *searched);
+
+/* Makes one attempt on one victim, unless the thief is backing off after useless steals. */
+struct fj_task *fj_steal(struct fj_worker *worker, enum fj_scope scope);
+
+/* Looks at every public task in the arena, oldest first, and asks for the private ones. After
+ * fj_publish_by_force, NULL means that there was none. */
+struct fj_task *fj_search(struct fj_worker *worker, enum fj_scope scope);
+
+static inline bool fj_thief_is_backing_off(const struct fj_worker *worker)
 {
-    if (!waiter)
-        return parent->phase == worker->phase;
-    return parent == waiter || fj_frame_descends(parent, waiter);
+    return worker->thief.resume_at != 0;
 }
 
-/* From the worker's own queues: for a waiter the newest task, and otherwise the oldest. */
-struct fj_task *fj_take_own(struct fj_worker *worker, const struct fj_frame *waiter);
+/* The owner's pop. It passes over holes. */
+struct fj_task *fj_pop(struct fj_worker *worker);
 
-/* Makes one attempt on one victim, unless the thief is resting after a poor haul. */
-struct fj_task *fj_steal(struct fj_worker *worker, const struct fj_frame *waiter);
-
-/* Looks at every queued task in the arena. NULL means that there was none that may start. */
-struct fj_task *fj_search(struct fj_worker *worker, const struct fj_frame *waiter);
+/* The same, after fj_deque_pop_private has failed. It may return a hole. */
+static inline struct fj_task *fj_pop_public(struct fj_worker *worker)
+{
+    return fj_deque_pop_public(&worker->deque,
+                               !(fj_load(&worker->arena->notices, relaxed) & FJ_FENCED));
+}
 
 #endif

@@ -2,49 +2,79 @@
 #ifndef FJ_SCHED_TASK_H
 #define FJ_SCHED_TASK_H
 
-#include "libfj/os/os.h"
-#include "libfj/sched/frame.h"
 #include "libfj/sched/graph.h"
 #include "libfj/sched/mailbox.h"
 #include "libfj/sched/sleep.h"
+#include "libfj/sched/throttle.h"
 
 #include <string.h>
 
-enum { FJ_TASK_ALIGNMENT = _Alignof(struct fj_task), FJ_BYTES_MOVED_PER_NS = 4 };
+enum {
+    FJ_TASK_ALIGNMENT = _Alignof(struct fj_task),
+    FJ_SMALL_TASK_DATA = FJ_SMALLEST_BLOCK - sizeof(struct fj_task),
+};
 
-/* A child of the running task, with SIZE bytes of data for the caller to fill. It must be queued.
- */
-static inline struct fj_task *fj_task_new(struct fj_worker *worker, void (*fn)(void *), size_t size)
+static inline struct fj_task *fj_task_init(struct fj_worker *worker, void *block, unsigned kind,
+                                           void (*fn)(void *), unsigned flags)
 {
-    struct fj_frame *parent = fj_own_frame(worker);
-    unsigned kind = fj_block_class(sizeof(struct fj_task) + size);
-    struct fj_task *task = fj_block_take(&worker->blocks, kind, sizeof *task + size);
+    struct fj_task *task = block;
     task->fn = fn;
-    task->parent = parent;
     task->node = NULL;
     task->priority = 0;
     task->home = (uint16_t)worker->index;
     task->block_class = (uint8_t)kind;
-    task->move_bits = (uint8_t)(63 - __builtin_clzll(size / FJ_BYTES_MOVED_PER_NS | 1));
-    parent->local += FJ_CHILD;
+    task->flags = (uint8_t)flags;
     return task;
 }
 
-/* memcpy, without the call for the few words that most tasks have. */
-static inline void fj_task_fill(void *to, const void *from, size_t size)
+/* A task with SIZE bytes of data for the caller to fill. It has no parent yet. */
+static inline struct fj_task *fj_task_new(struct fj_worker *worker, void (*fn)(void *), size_t size)
 {
-    if (size > 64 || size % 4 != 0) {
-        memcpy(to, from, size);
-        return;
-    }
-    /* Wider loads would span the caller's recent stores, and wait for those to reach the cache. */
-    for (size_t at = 0; at < size; at += 4) {
-        memcpy((char *)to + at, (const char *)from + at, 4);
-        __asm__("" : "+r"(at)); /* or the compiler makes this a call again */
-    }
+    unsigned kind = fj_block_class(sizeof(struct fj_task) + size);
+    void *block = fj_block_take(&worker->blocks, kind, sizeof(struct fj_task) + size);
+    return fj_task_init(worker, block, kind, fn, 0);
 }
 
-/* PARENT is as for fj_wake_for_task. */
+static inline void fj_task_free(struct fj_worker *worker, struct fj_task *task)
+{
+    struct fj_worker *home =
+        task->home == worker->index ? worker : fj_arena_worker(worker->arena, task->home);
+    fj_block_give(&worker->blocks, &home->blocks, task->block_class, task);
+}
+
+/* memcpy, without the call, for a few whole 32-bit words. Wider loads would span the caller's
+ * recent stores, and narrower stores the task's loads, and either waits for the cache. */
+FJ_INLINE void fj_task_fill_words(void *to, const void *from, size_t size)
+{
+    size_t at = 0;
+    for (uint32_t low, high; at + 8 <= size; at += 8) {
+        memcpy(&low, (const char *)from + at, 4);
+        memcpy(&high, (const char *)from + at + 4, 4);
+        __asm__("" : "+r"(low), "+r"(at)); /* or the compiler joins the loads, or makes a call */
+        uint64_t both = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? (uint64_t)high << 32 | low
+                                                                  : (uint64_t)low << 32 | high;
+        memcpy((char *)to + at, &both, 8);
+    }
+    if (size & 4)
+        memcpy((char *)to + at, (const char *)from + at, 4);
+}
+
+static inline void fj_task_fill(void *to, const void *from, size_t size)
+{
+    if (size > FJ_SMALL_TASK_DATA || size % 4 != 0)
+        memcpy(to, from, size);
+    else
+        fj_task_fill_words(to, from, size);
+}
+
+/* Makes TASK a child of the running task. */
+static inline void fj_task_adopt(struct fj_worker *worker, struct fj_task *task)
+{
+    struct fj_frame *parent = task->parent = worker->frame;
+    parent->local += FJ_CHILD;
+}
+
+/* Queues a task that has been counted as ready. PARENT is as for fj_wake_for_task. */
 static inline void fj_task_push(struct fj_worker *worker, struct fj_task *task,
                                 const struct fj_frame *parent)
 {
@@ -52,72 +82,110 @@ static inline void fj_task_push(struct fj_worker *worker, struct fj_task *task,
         fj_mailbox_post(worker, task);
         return;
     }
+    const void *construct = fj_task_construct(task);
     fj_deque_push(&worker->deque, task);
-    fj_wake_for_task(worker, parent);
+    if (fj_push_needs_announcing(worker))
+        fj_announce_push(worker, parent, construct);
 }
 
-/* Queues a task whose parent the caller keeps alive, such as a child of the running task. */
-static inline void fj_task_queue(struct fj_worker *worker, struct fj_task *task)
+/* Queues a new task as a child of the running one. */
+static inline void fj_task_spawn(struct fj_worker *worker, struct fj_task *task)
 {
+    fj_task_adopt(worker, task);
+    fj_count_ready(worker);
+    if (FJ_UNLIKELY(task->priority > 0))
+        worker->frame->has_extras = true;
     fj_task_push(worker, task, task->parent);
 }
 
-/* Queues any other task that the worker has taken but will not run now. */
+/* Queues a task that the worker has taken but will not run now. */
 static inline void fj_task_requeue(struct fj_worker *worker, struct fj_task *task)
 {
     fj_task_push(worker, task, NULL);
 }
 
-/* The code between these two calls runs as a child of the running task. */
-static inline uintptr_t fj_at_once_begin(struct fj_worker *worker)
+/* The usual way to make a task, in steps that call nothing. For a task with no priority, the first
+ * says whether the second may stand in for fj_task_spawn. The task is then not past the mark. */
+static inline bool fj_may_spawn_quickly(const struct fj_worker *worker)
 {
-    uintptr_t outer = worker->running;
-    worker->running = outer | FJ_BARE;
-    worker->run_at_once++;
-    return outer;
+    return fj_has_quota(worker) && fj_deque_has_room(&worker->deque);
 }
 
-static inline void fj_at_once_end(struct fj_worker *worker, uintptr_t outer)
+/* CONSTRUCT is the task's. */
+FJ_INLINE void fj_task_spawn_quickly(struct fj_worker *worker, struct fj_task *task,
+                                     const void *construct)
 {
-    if (FJ_UNLIKELY(!(worker->running & FJ_BARE)))
-        fj_frame_close(worker);
-    worker->running = outer;
+    fj_task_adopt(worker, task);
+    worker->throttle.quota--;
+    fj_deque_push_with_room(&worker->deque, task);
+    if (fj_push_needs_announcing(worker))
+        fj_announce_push(worker, worker->frame, construct);
+}
+
+/* The same pair, with the allocation, for a call of FN on a copy of a few words of DATA. */
+static inline bool fj_may_spawn_small(const struct fj_worker *worker, size_t size, size_t alignment)
+{
+    return fj_may_spawn_quickly(worker) && size <= FJ_SMALL_TASK_DATA && size % 4 == 0 &&
+           alignment <= FJ_TASK_ALIGNMENT && fj_block_is_at_hand(&worker->blocks, 0);
+}
+
+FJ_INLINE void fj_spawn_small(struct fj_worker *worker, void (*fn)(void *), const void *data,
+                              size_t size, unsigned flags)
+{
+    struct fj_task *task = fj_task_init(worker, fj_block_take(&worker->blocks, 0, 0), 0, fn, flags);
+    fj_task_fill_words(task->data, data, size);
+    fj_task_spawn_quickly(worker, task, (void *)fn);
+}
+
+/* The code between these two calls runs as a child of the running task. */
+static inline struct fj_frame *fj_at_once_begin(struct fj_worker *worker)
+{
+    struct fj_frame *frame = fj_frame_enter(worker, worker->frame);
+    frame->task = NULL;
+    return frame;
+}
+
+static inline void fj_at_once_end(struct fj_worker *worker)
+{
+    fj_frame_leave(worker, worker->frame, worker->frame->holder);
 }
 
 FJ_INLINE void fj_run_at_once(struct fj_worker *worker, void (*fn)(void *), void *data)
 {
-    uintptr_t outer = fj_at_once_begin(worker);
+    fj_at_once_begin(worker);
     fn(data);
-    fj_at_once_end(worker, outer);
+    fj_at_once_end(worker);
 }
 
 /* Frees a task that has ended, and tells its parent. */
 static inline void fj_task_retire(struct fj_worker *worker, struct fj_task *task)
 {
     struct fj_frame *parent = task->parent;
-    struct fj_worker *home =
-        task->home == worker->index ? worker : fj_arena_worker(worker->arena, task->home);
-    fj_block_give(&worker->blocks, &home->blocks, task->block_class, task);
+    fj_task_free(worker, task);
+    fj_count_ended(worker);
     fj_frame_adjust(worker, parent, -FJ_CHILD);
 }
 
-/* Runs a task that was taken from a queue. Returns a sibling that it made ready, which the caller
- * must run or requeue, or NULL. The caller must settle the credit before it returns to other code.
- */
+/* Runs a task that has a parent, and has been counted as ready. Returns a sibling that it made
+ * ready, which the caller must run or requeue, or NULL. The caller must settle the credit before it
+ * returns to other code. */
 FJ_INLINE struct fj_task *fj_task_run(struct fj_worker *worker, struct fj_task *task)
 {
-    uintptr_t running = worker->running, stack_floor = worker->stack_floor;
+    struct fj_frame *outer = worker->frame, *parent = task->parent;
     void *context = worker->context;
-    if (worker->credit.frame != task->parent)
+    if (worker->credit.frame != parent)
         fj_credit_settle(worker);
-    worker->running = (uintptr_t)task->parent | FJ_BARE;
-    worker->stack_floor = fj_os_stack_pointer() - worker->stack_allowance;
+    struct fj_frame *frame = fj_frame_enter(worker, parent);
+    frame->task = task;
+    if (parent != outer)
+        frame->construct = fj_task_construct(task);
     worker->context = NULL;
     task->fn(task->data);
-    if (!(worker->running & FJ_BARE))
-        fj_frame_close(worker);
-    worker->running = running;
-    worker->stack_floor = stack_floor;
+    if (parent != outer)
+        fj_note_stolen_task_ended(frame->construct, parent);
+    fj_frame_leave(worker, frame, outer);
+    if (outer->inner == frame) /* and it is not a zombie, whose thieves still read this */
+        frame->construct = NULL;
     worker->context = context;
     if (FJ_UNLIKELY(task->node))
         return fj_graph_finish(worker, task);

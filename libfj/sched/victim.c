@@ -5,20 +5,21 @@
 enum {
     SMALL_ARENA = 8, /* is searched so quickly that its topology is not worth reading */
     CANDIDATES = 4,
+    LONGEST_TRAIL = 8,
 };
 
 /* Marsaglia's xorshift, scaled to 0 .. BOUND - 1. */
-static unsigned roll(struct fj_thief *thief, unsigned bound)
+static unsigned random_below(struct fj_thief *thief, unsigned bound)
 {
-    thief->dice ^= thief->dice << 13;
-    thief->dice ^= thief->dice >> 17;
-    thief->dice ^= thief->dice << 5;
-    return (unsigned)((uint64_t)thief->dice * bound >> 32);
+    thief->random ^= thief->random << 13;
+    thief->random ^= thief->random >> 17;
+    thief->random ^= thief->random << 5;
+    return (unsigned)((uint64_t)thief->random * bound >> 32);
 }
 
 static struct fj_worker *anybody_else(struct fj_worker *thief, unsigned size)
 {
-    unsigned index = roll(&thief->thief, size - 1);
+    unsigned index = random_below(&thief->thief, size - 1);
     return fj_arena_worker(thief->arena, index + (index >= thief->index));
 }
 
@@ -40,7 +41,7 @@ struct fj_worker *fj_choose_victim(struct fj_worker *thief)
         return fj_arena_worker(thief->arena, 0);
     struct fj_worker *victim = anybody_else(thief, size);
     /* One choice in four stays unbiased, so that distant work is found too. */
-    if (size <= SMALL_ARENA || roll(&thief->thief, 4) == 0)
+    if (size <= SMALL_ARENA || random_below(&thief->thief, 4) == 0)
         return victim;
     for (int i = 1; i < CANDIDATES && distance(thief, victim) > 0; i++) {
         struct fj_worker *other = anybody_else(thief, size);
@@ -48,6 +49,24 @@ struct fj_worker *fj_choose_victim(struct fj_worker *thief)
             victim = other;
     }
     return victim;
+}
+
+struct fj_worker *fj_choose_leapfrog_victim(struct fj_worker *waiter)
+{
+    unsigned size = fj_arena_size(waiter->arena);
+    uint32_t next = fj_load(&waiter->frame->thief, relaxed);
+    if (fj_load(&waiter->awaits, relaxed) != next)
+        fj_store(&waiter->awaits, next, relaxed);
+    /* The trail may be stale, so it is not always followed. */
+    if (size <= 2 || random_below(&waiter->thief, 4) == 0)
+        return NULL;
+    for (int hop = 0; hop < LONGEST_TRAIL && next > 0 && next <= size; hop++) {
+        struct fj_worker *victim = fj_arena_worker(waiter->arena, next - 1);
+        if (victim != waiter && fj_deque_size(&victim->deque) > 0)
+            return victim;
+        next = fj_load(&victim->awaits, relaxed);
+    }
+    return NULL;
 }
 
 void fj_worker_locate(struct fj_worker *worker)

@@ -9,6 +9,10 @@
  * random one, with a bias towards those that share a cache or a NUMA node with the thief. */
 struct fj_worker *fj_choose_victim(struct fj_worker *thief);
 
+/* For a worker that waits for its children: the thief of one, or the thief that that one waits for
+ * in turn, and so on, whichever has tasks (Wagner and Calder's leapfrogging). NULL if none does. */
+struct fj_worker *fj_choose_leapfrog_victim(struct fj_worker *waiter);
+
 static inline void fj_remember_victim(struct fj_worker *thief, struct fj_worker *victim)
 {
     thief->thief.last_victim = victim == thief ? 0 : victim->index + 1;

@@ -1,9 +1,20 @@
 #include "libfj/sched/wait.h"
 
+#include "libfj/base/tuning.h"
 #include "libfj/base/watch.h"
-#include "libfj/sched/steal.h"
 #include "libfj/sched/victim.h"
 #include "libfj/sync/backoff.h"
+
+enum {
+    /* Counts of fruitless looks for a task. After the first, a worker counts as idle. After the
+     * second, and ever more rarely up to the third, a joiner searches every queue. */
+    IDLE_LOOKS = 16,
+    FIRST_SEARCH = 256,
+    RAREST_SEARCH = 1 << 15,
+    MOST_CREDIT = 128, /* a throttled maker may be waiting behind it */
+    DEEPEST_OPTIONAL_HELP = 8,
+    POLLING_YIELDS = 16,
+};
 
 static bool is_over(const struct fj_wait *wait)
 {
@@ -16,15 +27,16 @@ static bool may_find_tasks(const struct fj_worker *worker, const struct fj_wait 
     return wait->scope != FJ_NO_TASK && !(fj_load(&worker->arena->notices, seq_cst) & FJ_NO_TASKS);
 }
 
-static const struct fj_frame *waiter_of(const struct fj_worker *worker, const struct fj_wait *wait)
+/* LAST_RESORT is for a waiter that has long found nothing. */
+static struct fj_task *search(struct fj_worker *worker, const struct fj_wait *wait,
+                              bool last_resort)
 {
-    FJ_ASSERT(wait->scope != FJ_DESCENDANTS || !(worker->running & FJ_BARE));
-    return wait->scope == FJ_DESCENDANTS ? fj_nearest_frame(worker) : NULL;
-}
-
-static struct fj_task *search(struct fj_worker *worker, const struct fj_wait *wait)
-{
-    return may_find_tasks(worker, wait) ? fj_search(worker, waiter_of(worker, wait)) : NULL;
+    if (!may_find_tasks(worker, wait))
+        return NULL;
+    struct fj_task *task = fj_search(worker, wait->scope);
+    if (!task && last_resort && fj_last_resort(wait->scope) != FJ_NO_TASK)
+        task = fj_search(worker, fj_last_resort(wait->scope));
+    return task;
 }
 
 static FJ_NOINLINE struct fj_task *sleep_once(struct fj_worker *worker, const struct fj_wait *wait)
@@ -32,156 +44,194 @@ static FJ_NOINLINE struct fj_task *sleep_once(struct fj_worker *worker, const st
     struct fj_task *task = NULL;
     fj_watch(FJ_SLEEPS);
     fj_sleep_announce(worker, wait->scope, wait->topic);
-    for (unsigned naps = 0; !is_over(wait) && !(task = search(worker, wait)); naps++)
-        if (fj_sleep_nap(worker, naps, wait->deadline))
-            break;
+    if (may_find_tasks(worker, wait) && fj_arena_size(worker->arena) > 1)
+        fj_publish_by_force(worker->arena);
+    if (!is_over(wait) && !(task = search(worker, wait, true)))
+        fj_sleep(worker, wait->deadline);
     if (!fj_sleep_end(worker, wait->topic))
         return task;
     if (!task && !is_over(wait))
-        return search(worker, wait);
+        return search(worker, wait, false);
     fj_wake_idler(worker->arena, worker->phase, worker->index);
     return task;
 }
 
-static struct fj_task *look(struct fj_worker *worker, const struct fj_frame *waiter)
+static struct fj_task *look(struct fj_worker *worker, enum fj_scope scope,
+                            struct fj_searched *searched)
 {
-    struct fj_task *task = fj_take_own(worker, waiter);
+    struct fj_task *task = fj_take_own(worker, scope, searched);
     if (task)
         return task;
     fj_credit_settle(worker);
-    return fj_steal(worker, waiter);
+    return fj_steal(worker, scope);
+}
+
+struct search_schedule {
+    unsigned looks, next;
+};
+
+/* After a look that found nothing. */
+static struct fj_task *look_harder(struct fj_worker *worker, const struct fj_wait *wait,
+                                   struct search_schedule *schedule)
+{
+    struct fj_arena *arena = worker->arena;
+    if (fj_thief_is_backing_off(worker) || ++schedule->looks < IDLE_LOOKS)
+        return NULL;
+    if (schedule->looks == IDLE_LOOKS)
+        fj_worker_locate(worker);
+    if (wait->scope == FJ_ANY_TASK) {
+        if (!fj_load(&arena->has_idle_worker, relaxed))
+            fj_store(&arena->has_idle_worker, true, relaxed);
+        return NULL;
+    }
+    /* The one task that a joiner may start can lie deep in one deque of many. */
+    if (schedule->looks < schedule->next && fj_arena_size(arena) > 1)
+        return NULL;
+    bool last_resort = schedule->next == RAREST_SEARCH || fj_arena_size(arena) == 1;
+    *schedule = (struct search_schedule){0, FJ_MIN(4 * schedule->next, RAREST_SEARCH)};
+    return search(worker, wait, last_resort);
 }
 
 /* The next task to run, or NULL when the wait is over. */
-static FJ_NOINLINE struct fj_task *await_task(struct fj_worker *worker, const struct fj_wait *wait)
+static FJ_NOINLINE struct fj_task *await_task(struct fj_worker *worker, const struct fj_wait *wait,
+                                              struct fj_searched *searched)
 {
     const struct fj_backoff fresh = {worker->arena, worker->index,
                                      .crowded = fj_arena_is_crowded(worker->arena)};
     struct fj_backoff backoff = fresh;
+    struct search_schedule schedule = {0, FIRST_SEARCH};
     struct fj_task *task = NULL;
-    unsigned next_search = 1;
     fj_watch(FJ_GOES_IDLE);
     while (!task && !is_over(wait)) {
         backoff.has_work = may_find_tasks(worker, wait);
-        if (backoff.has_work) {
-            task = look(worker, waiter_of(worker, wait));
-            /* Now and then: the one task that may start can lie deep in one deque of many. */
-            if (!task && backoff.yields >= next_search && !worker->thief.resume_at) {
-                next_search *= 4;
-                fj_worker_locate(worker);
-                task = search(worker, wait);
-            }
-            if (task)
-                break;
-        }
-        if (!fj_backoff_step(&backoff)) {
+        if (backoff.has_work && ((task = look(worker, wait->scope, searched)) ||
+                                 (task = look_harder(worker, wait, &schedule))))
+            break;
+        if (wait->sleeps_at_once || !fj_backoff_step(&backoff)) {
             task = sleep_once(worker, wait);
             backoff = fresh;
-            next_search = 1;
         }
     }
     fj_watch(FJ_GETS_BUSY);
     return task;
 }
 
-/* A task that a producer waits behind must not stay on credit for long. */
-enum { MOST_CREDIT = 128 };
-
-enum { DEEPEST_HELP = 8 };
-
-/* Runs TASK, then the tasks that it and they release, and requeues what is left when WAIT ends. */
-FJ_INLINE void run_chain(struct fj_worker *worker, struct fj_task *task, const struct fj_wait *wait)
+/* Runs TASK, and returns a sibling that it released, or NULL. Only a task that is not the waiter's
+ * own child nests deeper than a team of one would. */
+FJ_INLINE struct fj_task *run(struct fj_worker *worker, struct fj_task *task, enum fj_scope scope)
 {
-    while (FJ_UNLIKELY((task = fj_task_run(worker, task)) != NULL)) {
-        if (worker->credit.amount < -MOST_CREDIT)
-            fj_credit_settle(worker);
-        if (!wait || is_over(wait)) {
-            fj_task_requeue(worker, task);
-            break;
-        }
-    }
+    bool helps = scope != FJ_ANY_TASK && task->parent != worker->frame;
+    if (helps)
+        fj_nesting_enter(&worker->helping, worker->stack_allowance);
+    task = fj_task_run(worker, task);
+    if (helps)
+        fj_nesting_leave(&worker->helping);
+    if (worker->credit.frame && (int32_t)worker->credit.amount < -MOST_CREDIT * (int)FJ_CHILD)
+        fj_credit_settle(worker);
+    return task;
 }
 
 void fj_wait(struct fj_worker *worker, const struct fj_wait *wait)
 {
-    for (struct fj_task *task; (task = await_task(worker, wait)) != NULL;)
-        run_chain(worker, task, wait);
-    fj_credit_settle(worker);
-}
-
-static bool has_no_children(const void *frame, FJ_UNUSED uint64_t value)
-{
-    return fj_task_children(frame) == 0;
-}
-
-static bool group_is_empty(const void *group, FJ_UNUSED uint64_t value)
-{
-    return fj_frame_descendants(group) == 0;
-}
-
-static bool has_no_descendants(const void *frame, FJ_UNUSED uint64_t value)
-{
-    return fj_task_descendants(frame) == 0;
-}
-
-static FJ_NOINLINE struct fj_task *await_descendant(struct fj_worker *worker,
-                                                    bool (*done)(const void *, uint64_t))
-{
-    struct fj_wait wait = {done, fj_nearest_frame(worker), .scope = FJ_DESCENDANTS};
-    return await_task(worker, &wait);
-}
-
-/* fj_wait for the waits that recurse: it pops the usual task itself, and keeps its stack small. */
-FJ_INLINE void join(struct fj_worker *worker, bool (*done)(const void *, uint64_t))
-{
-    struct fj_task *task = NULL;
-    while (task || !done(fj_nearest_frame(worker), 0)) {
-        if (!task && (fj_load(&worker->arena->notices, relaxed) & FJ_NO_MAIL)) {
-            task = fj_deque_pop(&worker->deque);
-            if (task && !fj_may_start(worker, fj_nearest_frame(worker), task->parent)) {
-                fj_task_requeue(worker, task);
-                task = NULL;
-            }
-        }
-        if (!task && !(task = await_descendant(worker, done)))
-            break;
-        task = fj_task_run(worker, task);
-        if (FJ_UNLIKELY(task) && done(fj_nearest_frame(worker), 0)) {
+    struct fj_searched searched = {0};
+    for (struct fj_task *task = NULL; task || (task = await_task(worker, wait, &searched));) {
+        task = run(worker, task, wait->scope);
+        if (task && (is_over(wait) || !fj_may_start(worker, wait->scope, task))) {
             fj_task_requeue(worker, task);
-            break;
+            task = NULL;
         }
     }
     fj_credit_settle(worker);
 }
 
-void fj_wait_for_children(struct fj_worker *worker)
+static bool has_no_children(const void *worker, FJ_UNUSED uint64_t value)
 {
-    join(worker, has_no_children);
+    return !fj_has_children((struct fj_worker *)worker);
 }
 
-void fj_wait_for_group(struct fj_worker *worker, struct fj_frame *group)
+static bool is_empty(const void *frame, FJ_UNUSED uint64_t value)
 {
-    FJ_ASSERT(worker->running == (uintptr_t)group);
-    join(worker, group_is_empty);
+    return fj_frame_descendants(frame) == 0;
+}
+
+static bool has_no_descendants(const void *subject, FJ_UNUSED uint64_t value)
+{
+    const struct fj_frame *frame = subject;
+    while (frame != frame->task_frame && is_empty(frame, 0))
+        frame = frame->holder;
+    return is_empty(frame, 0);
+}
+
+void fj_wait_for_children_slowly(struct fj_worker *worker)
+{
+    struct fj_frame *frame = worker->frame;
+    if (fj_has_children(worker)) {
+        uint32_t awaits = fj_load(&worker->awaits, relaxed);
+        fj_store(&frame->is_waiting, true, relaxed);
+        fj_wait(worker, &(struct fj_wait){has_no_children, worker, .scope = FJ_AWAITED});
+        fj_store(&frame->is_waiting, false, relaxed);
+        fj_store(&frame->thief, 0, relaxed);
+        fj_store(&worker->awaits, awaits, relaxed);
+    }
+    fj_frame_fold(frame);
+}
+
+void fj_wait_for_members(struct fj_worker *worker)
+{
+    if (!is_empty(worker->frame, 0))
+        fj_wait(worker, &(struct fj_wait){is_empty, worker->frame, .scope = FJ_MEMBERS});
 }
 
 void fj_wait_for_descendants_slowly(struct fj_worker *worker)
 {
-    struct fj_wait wait = {has_no_descendants, fj_nearest_frame(worker), .scope = FJ_ANY_TASK};
-    fj_wait(worker, &wait);
+    fj_wait(worker, &(struct fj_wait){has_no_descendants, worker->frame, .scope = FJ_ANY_TASK});
+    fj_frame_fold(worker->frame);
 }
 
-bool fj_help(struct fj_worker *worker)
+/* Nobody has to help, so a chain of tasks that each help with the next must not nest. */
+static bool may_help(const struct fj_worker *worker)
 {
-    /* Nobody has to help, so a chain of tasks that each help with the next must not nest. */
-    if (worker->helping == DEEPEST_HELP)
-        return false;
-    struct fj_task *task = look(worker, fj_nearest_frame(worker));
+    return worker->optional_helps < DEEPEST_OPTIONAL_HELP;
+}
+
+static bool help_with(struct fj_worker *worker, struct fj_task *task)
+{
     if (!task)
         return false;
-    worker->helping++;
-    run_chain(worker, task, NULL);
-    worker->helping--;
+    worker->optional_helps++;
+    task = fj_task_run(worker, task);
+    worker->optional_helps--;
+    if (task)
+        fj_task_requeue(worker, task);
     fj_credit_settle(worker);
     return true;
+}
+
+bool fj_help(struct fj_worker *worker, enum fj_scope scope)
+{
+    return may_help(worker) && help_with(worker, look(worker, scope, &(struct fj_searched){0}));
+}
+
+void fj_yield(struct fj_worker *worker)
+{
+    struct fj_frame *frame = worker->frame->task_frame;
+    if (fj_load(&worker->arena->notices, relaxed) & FJ_NO_TASKS)
+        return;
+    if (frame->yields++ == 0) {
+        frame->has_extras = true;
+        frame->first_yield = fj_os_now();
+    }
+    if (frame->yields < POLLING_YIELDS || fj_os_now() - frame->first_yield < FJ_POLLING_NS ||
+        fj_holds_lock(worker) || !may_help(worker))
+        return;
+    bool untied = frame->task && (frame->task->flags & FJ_TASK_UNTIED);
+    enum fj_scope scope = untied ? FJ_ANY_TASK : FJ_DESCENDANTS;
+    struct fj_task *task = fj_search(worker, scope);
+    if (!task && worker->thief.asked) {
+        worker->thief.asked = NULL;
+        fj_publish_by_force(worker->arena);
+        task = fj_search(worker, scope);
+    }
+    if (!help_with(worker, task))
+        frame->yields = 0;
 }

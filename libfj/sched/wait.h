@@ -2,6 +2,7 @@
 #ifndef FJ_SCHED_WAIT_H
 #define FJ_SCHED_WAIT_H
 
+#include "libfj/sched/steal.h"
 #include "libfj/sched/task.h"
 
 /* Whoever makes `done` true must then wake the worker, itself or through `topic`. */
@@ -9,30 +10,72 @@ struct fj_wait {
     bool (*done)(const void *subject, uint64_t value);
     const void *subject;
     uint64_t value;
-    enum fj_scope scope;    /* FJ_DESCENDANTS needs a running task that has a frame */
+    enum fj_scope scope;
     struct fj_topic *topic; /* or NULL */
     uint64_t deadline;      /* on fj_os_now's clock, or 0 */
+    bool sleeps_at_once;    /* the caller has spun already */
 };
 
 /* Returns when the condition holds or the deadline has passed. */
 void fj_wait(struct fj_worker *worker, const struct fj_wait *wait);
 
-/* Until the running task, which has a frame, has no unfinished children. */
-void fj_wait_for_children(struct fj_worker *worker);
+void fj_wait_for_children_slowly(struct fj_worker *worker);
 
-/* Until GROUP, the innermost frame, has no descendants. */
-void fj_wait_for_group(struct fj_worker *worker, struct fj_frame *group);
+/* Until the running task has no unfinished children. Usually they lie at the bottom of its deque,
+ * and each costs little more than a call. */
+FJ_INLINE void fj_wait_for_children(struct fj_worker *worker)
+{
+    struct fj_frame *frame = worker->frame, *inner = frame->inner;
+    if (FJ_UNLIKELY(frame->has_extras || !inner))
+        return fj_wait_for_children_slowly(worker);
+    fj_frame_enter_inner(worker, inner, frame);
+    while ((uint32_t)frame->local) {
+        struct fj_task *task;
+        if (FJ_UNLIKELY(!fj_deque_pop_private(&worker->deque, &task))) {
+            task = fj_pop_public(worker);
+            if (!task)
+                break;
+            if (task->parent == frame)
+                fj_note_awaited(fj_task_construct(task));
+        }
+        if (FJ_UNLIKELY(task->parent != frame)) { /* with no extras, no child has a node */
+            if (task != &fj_hole)
+                fj_task_requeue(worker, task);
+            break;
+        }
+        inner->task = task;
+        task->fn(task->data);
+        fj_block_give(&worker->blocks, &worker->blocks, task->block_class, task);
+        fj_count_ended(worker);
+        if (FJ_UNLIKELY(!fj_frame_is_clean(inner))) {
+            fj_frame_clean_inner(worker, frame);
+            worker->frame = frame;
+            inner = fj_frame_enter(worker, frame);
+        }
+        frame->local -= FJ_CHILD;
+    }
+    worker->frame = frame;
+    if (FJ_UNLIKELY((uint32_t)frame->local))
+        fj_wait_for_children_slowly(worker);
+}
+
+/* Until the innermost frame, which is a taskgroup, has no descendants. */
+void fj_wait_for_members(struct fj_worker *worker);
 
 /* Until the running task has no descendants, while running any tasks. */
 void fj_wait_for_descendants_slowly(struct fj_worker *worker);
 
 static inline void fj_wait_for_descendants(struct fj_worker *worker)
 {
-    if (!(worker->running & FJ_BARE) && fj_task_descendants(fj_nearest_frame(worker)) != 0)
+    if (worker->frame->local != 0 || worker->frame != worker->frame->task_frame)
         fj_wait_for_descendants_slowly(worker);
 }
 
-/* Runs one descendant of the running task, which has a frame, if one is at hand. */
-bool fj_help(struct fj_worker *worker);
+/* Runs one task in SCOPE, if one is at hand. */
+bool fj_help(struct fj_worker *worker, enum fj_scope scope);
+
+/* Does nothing, unless the running task has called it so long that it must be polling. Then it runs
+ * a descendant, or any task if the running one is untied. */
+void fj_yield(struct fj_worker *worker);
 
 #endif

@@ -1,15 +1,22 @@
 /* The scheduler's data. An arena is a set of workers that steal from each other. A worker is one
- * thread's seat in one arena. A task is a queued call, and a frame is the record of a running one.
+ * thread's place in one arena. A task is a queued call, and a frame is the record of a running one.
  */
 #ifndef FJ_SCHED_WORKER_H
 #define FJ_SCHED_WORKER_H
 
 #include "libfj/sched/blocks.h"
 #include "libfj/sched/deque.h"
-#include "libfj/sched/sites.h"
+#include "libfj/sync/eventcount.h"
 #include "libfj/sync/lock.h"
 
-enum { FJ_LINEAGE = 4, FJ_WORKER_BITS = 16, FJ_MAX_WORKERS = (1 << FJ_WORKER_BITS) - 1 };
+enum { FJ_MAX_WORKERS = UINT16_MAX };
+
+/* Bits of fj_task.flags. */
+enum {
+    FJ_TASK_UNTIED = 1,
+    FJ_TASK_WRAPS =
+        2, /* its function serves many constructs: the first word of its data says which */
+};
 
 struct fj_task {
     void (*fn)(void *data);
@@ -18,112 +25,142 @@ struct fj_task {
     int priority;
     uint16_t home; /* the worker whose block this is */
     uint8_t block_class;
-    uint8_t move_bits; /* moving its data to another CPU takes about 2^this ns */
+    uint8_t flags;
     _Alignas(32) char data[];
 };
 
 /* See frame.h. */
 struct fj_frame {
-    /* Constant while the frame has children, and read by their thieves. */
-    uint64_t lineage[FJ_LINEAGE];
-    uint64_t phase;
-    struct fj_worker *owner;
-    struct fj_frame *group; /* the innermost one, which may be this frame */
-    unsigned depth;
-    unsigned enough; /* as fj_worker.enough, for its own children */
-
-    /* The owner's, but for the atomics. */
-    _Alignas(64) int64_t local;
-    _Atomic int64_t remote;
-    struct fj_frame *holder;      /* the frame in which this one began */
-    struct fj_frame *task;        /* this frame, or for a group, that of the task which opened it */
+    /* The owner's. */
+    uint64_t local;
+    uint64_t has_extras; /* not 0 if its end has more to do, or a child has a node or a priority */
+    struct fj_frame *inner;       /* a clean frame for the next task that runs on top, or NULL */
+    const struct fj_task *task;   /* NULL for one that runs at once */
     struct fj_accesses *accesses; /* those that the task's children declared */
     void *own_context, *outer_context;
-    _Atomic uint32_t events; /* that the task's children await; anybody lowers it */
-    bool open;
+    size_t
+        context_size; /* of the block that holds own_context, or 0 if that is the face's memory */
+    uint64_t seen_remote; /* see throttle.c */
+    uint64_t first_yield, yields;
+
+    /* Constant while the frame has children, and read by their thieves. */
+    FJ_OWN_LINE struct fj_frame *holder; /* the parent's frame in which this one began */
+    struct fj_taskgroup *group;          /* the innermost one, which may be this frame */
+    uint64_t depth;                      /* in tasks, from the root */
+    struct fj_frame
+        *task_frame; /* this frame, or for a taskgroup, that of the task which opened it */
+    struct fj_worker *owner;
+    const void *construct; /* the task's, or NULL if it runs on top of its parent */
+    _Atomic bool open;     /* false once it is a zombie */
+
+    /* Anybody's. */
+    _Alignas(64) _Atomic uint64_t remote;
+    _Atomic uint32_t events; /* that the task's children await */
+    _Atomic uint32_t thief;  /* the last worker that stole a child, plus one */
+    _Atomic bool is_waiting; /* for its children */
 };
 
 /* Tasks with a priority, and tasks from outside the arena. See mailbox.h. */
 struct fj_mailbox {
     _Atomic unsigned rank; /* the highest priority here, plus one; 0 when empty */
     fj_lock lock;
-    struct fj_letter *best, *newest, *spare;
+    struct fj_mailbox_entry *best, *newest, *spare;
     struct fj_lane *lanes;
     size_t count, lane_count, lane_capacity;
 };
 
 /* What a sleeping worker waits for. See sleep.c. */
-struct fj_bed {
+struct fj_sleeper {
     _Atomic uint32_t state;
     uint32_t sleeps;
     _Atomic(const struct fj_topic *) topic;
     _Atomic uint64_t phase;
+    struct fj_eventcount wakeup;
 };
 
-/* See steal.c. */
+/* See steal.c and victim.c. */
 struct fj_thief {
-    uint64_t haul_began, resume_at;
-    uint32_t haul, appetite, steal_ns, move_ns, rest_ns, last_victim;
-    uint32_t dice;
+    uint64_t batch_began, resume_at;
+    uint32_t batch, batch_limit, steal_ns, move_ns, backoff_ns, last_victim;
+    uint32_t random;
+    struct fj_worker *asked; /* has left a request for its private tasks unanswered */
+    uint64_t asked_at;
+    int64_t asked_bottom;
 };
 
-/* Set in fj_worker.running while the running task has no frame of its own. */
-#define FJ_BARE ((uintptr_t)1)
+/* Calls that the scheduler chose to nest, and could have avoided. See nesting.h. */
+struct fj_nesting {
+    unsigned depth;
+    uintptr_t floor;
+};
+
+/* See throttle.h. */
+struct fj_throttle {
+    int quota;       /* how many more tasks it may queue before it updates the arena's count */
+    int next_review; /* of the running task's unfinished children, in so many deferrals */
+    unsigned stalls;
+    struct fj_nesting at_once;
+};
 
 struct fj_worker {
     /* The owner's. */
-    uintptr_t running;     /* the innermost frame, with FJ_BARE */
-    uintptr_t stack_floor; /* below this, every task is deferred */
-    int64_t enough;        /* so many queued tasks make a further tiny one surplus */
-    uint64_t run_at_once;  /* how many tasks it has */
-    unsigned holds;        /* reasons to defer every task, such as locks that the thread holds */
-    unsigned index;
+    struct fj_frame *frame; /* the innermost */
     struct fj_arena *arena;
-    void *context; /* the face's: inherited by tasks that run at once, NULL in deferred ones */
-    size_t stack_allowance;
-    int64_t mark;            /* with more tasks queued than this, any task is surplus */
-    uint32_t window, stalls; /* how many children a frame may have; how often that has widened */
-    unsigned helping;        /* how many calls of fj_help it is in */
-    unsigned standing_holds; /* those of the holds that are not locks */
-    uint64_t lap_began;      /* see fj_brief_lap; 0 if not known */
-    uint64_t phase;          /* it starts only tasks of this phase */
-    uint64_t stamp;          /* of its newest frame */
+    void *context;  /* the face's: inherited by tasks that run at once, NULL in deferred ones */
+    unsigned holds; /* how many of the program's locks the thread holds */
+    unsigned index;
+    struct fj_throttle throttle;
+    uint64_t phase; /* it starts only tasks of this phase */
     struct fj_credit {
         struct fj_frame *frame;
-        int64_t amount;
+        uint64_t amount;
     } credit;
+    struct fj_nesting helping;
+    size_t stack_allowance;
+    unsigned optional_helps, fenced_pushes;
     struct fj_thief thief;
-    struct fj_sites sites;
     struct fj_blocks blocks;
 
     /* Shared. */
     struct fj_deque deque;
     FJ_OWN_LINE struct fj_mailbox mailbox;
-    FJ_OWN_LINE struct fj_bed bed;
-    _Atomic uint64_t locality; /* NUMA node << 32 | cache */
-    bool is_outbox;            /* it runs nothing, so its tasks descend from no waiter */
+    FJ_OWN_LINE struct fj_sleeper sleeper;
+    _Atomic uint64_t locality;           /* NUMA node << 32 | cache */
+    bool is_outbox;                      /* it runs nothing, so its tasks descend from no waiter */
+    FJ_OWN_LINE _Atomic uint32_t awaits; /* the thief of a child that it waits for, plus one */
 };
 
-/* The fields of fj_arena.notices. */
-#define FJ_IDLE_SLEEPER ((uint64_t)1)         /* counts sleepers that may start any task */
-#define FJ_CHOOSY_SLEEPER ((uint64_t)1 << 20) /* counts those that may start only descendants */
-#define FJ_NO_TASKS ((uint64_t)1 << 40)       /* nothing has been queued: do not search */
-#define FJ_NO_MAIL ((uint64_t)1 << 41)        /* nothing has been posted: skip the mailboxes */
+/* The fields of fj_arena.notices, which is 0 while a push has nothing more to do. */
+#define FJ_IDLE_SLEEPER ((uint64_t)1)          /* counts sleepers that may start any task */
+#define FJ_JOINING_SLEEPER ((uint64_t)1 << 20) /* counts those that may start only some */
+#define FJ_NO_TASKS ((uint64_t)1 << 40)        /* nothing has been queued: do not search */
+#define FJ_FENCED ((uint64_t)1 << 41) /* without membarrier, pushes fence and no task is private \
+                                       */
 
-struct fj_roster {
-    struct fj_roster *older; /* kept, since a thief may still be reading it */
+struct fj_worker_table {
+    struct fj_worker_table *older; /* kept, since a thief may still be reading it */
     unsigned capacity;
     struct fj_worker *worker[];
 };
 
-/* Everybody reads this, and it changes only when a worker sleeps or wakes, or between phases. */
 struct fj_arena {
+    /* Everybody reads these, and they change only when a worker sleeps or wakes, or between phases.
+     */
     FJ_OWN_LINE _Atomic uint64_t notices;
-    _Atomic(struct fj_roster *) roster;
+    _Atomic(struct fj_worker_table *) workers;
     _Atomic unsigned size; /* workers 0 to size - 1 take part */
     unsigned enrolled;
-    _Atomic bool crowded; /* they outnumber the CPUs that they can expect */
+    _Atomic bool crowded;           /* they outnumber the CPUs that they can expect */
+    _Atomic bool has_mail;          /* otherwise the mailboxes can be skipped */
+    _Atomic unsigned cancellations; /* see cancel.h */
     void (*on_theft)(struct fj_worker *thief, struct fj_worker *victim); /* or NULL */
+
+    FJ_OWN_LINE _Atomic int64_t outstanding;  /* see throttle.h */
+    FJ_OWN_LINE _Atomic bool has_idle_worker; /* since a throttled maker last looked */
+
+    /* See fj_publish_by_force. */
+    FJ_OWN_LINE fj_lock forcing;
+    _Atomic uint64_t forces;
 };
 
 static inline unsigned fj_arena_size(const struct fj_arena *arena)
@@ -133,7 +170,7 @@ static inline unsigned fj_arena_size(const struct fj_arena *arena)
 
 static inline struct fj_worker *fj_arena_worker(const struct fj_arena *arena, unsigned index)
 {
-    return fj_load(&arena->roster, acquire)->worker[index];
+    return fj_load(&arena->workers, acquire)->worker[index];
 }
 
 static inline bool fj_arena_is_crowded(const struct fj_arena *arena)
@@ -143,13 +180,14 @@ static inline bool fj_arena_is_crowded(const struct fj_arena *arena)
 
 static inline bool fj_holds_lock(const struct fj_worker *worker)
 {
-    return worker->holds > worker->standing_holds;
+    return worker->holds > 0;
 }
 
-/* The innermost frame: the running task's own, or else its nearest ancestor's. */
-static inline struct fj_frame *fj_nearest_frame(const struct fj_worker *worker)
+/* What tells one task construct from another. */
+static inline const void *fj_task_construct(const struct fj_task *task)
 {
-    return (struct fj_frame *)(worker->running & ~FJ_BARE);
+    return task->flags & FJ_TASK_WRAPS ? *(void *const *)(const void *)task->data
+                                       : (void *)task->fn;
 }
 
 #endif

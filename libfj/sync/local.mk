@@ -2,4 +2,5 @@ libfj_la_SOURCES += \
 	libfj/sync/backoff.c libfj/sync/backoff.h \
 	libfj/sync/cohort.c libfj/sync/cohort.h \
 	libfj/sync/eventcount.c libfj/sync/eventcount.h \
+	libfj/sync/membarrier.c libfj/sync/membarrier.h \
 	libfj/sync/lock.c libfj/sync/lock.h

@@ -145,7 +145,6 @@ static void settle(unsigned cpus)
         .cancellation = VALUE(OMP_CANCELLATION).number,
         .display_affinity = VALUE(OMP_DISPLAY_AFFINITY).number,
         .has_places = places.list.count > 0,
-        .defer_like_libgomp = VALUE(FJ_DEFER).number,
         .acc_device_type = VALUE(ACC_DEVICE_TYPE).text,
         .acc_device_number = (int)VALUE(ACC_DEVICE_NUM).number,
         .acc_tools = VALUE(ACC_PROFLIB).text,

@@ -24,7 +24,6 @@ struct fjomp_settings {
     bool cancellation;
     bool display_affinity;
     bool has_places;             /* threads are bound to places */
-    bool defer_like_libgomp;     /* FJ_DEFER=libgomp */
     const char *acc_device_type; /* ACC_DEVICE_TYPE, or NULL */
     int acc_device_number;
     const char *acc_tools;       /* ACC_PROFLIB, or NULL */

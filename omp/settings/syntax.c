@@ -58,8 +58,6 @@ const struct fjomp_syntax fjomp_switch_syntax =
            {"0", false}, {"no", false}, {"off", false});
 const struct fjomp_syntax fjomp_wait_policy_syntax =
     CHOICE("active or passive", {"ACTIVE", true}, {"PASSIVE", false});
-const struct fjomp_syntax fjomp_defer_syntax =
-    CHOICE("adaptive or libgomp", {"ADAPTIVE", false}, {"LIBGOMP", true});
 const struct fjomp_syntax fjomp_display_syntax =
     CHOICE("true, false or verbose", {"FALSE", FJOMP_DISPLAY_NOTHING},
            {"TRUE", FJOMP_DISPLAY_STANDARD}, {"VERBOSE", FJOMP_DISPLAY_VERBOSE});

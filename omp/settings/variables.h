@@ -39,7 +39,6 @@
     ROW(ACC_DEVICE_NUM, natural, 0, HIDDEN)                               \
     ROW(ACC_PROFLIB, text, 0, HIDDEN | REPORT)                            \
     ROW(FJ_THREADS, pool_size, 0, VERBOSE | NATIVE)                       \
-    ROW(FJ_DEFER, defer, false, VERBOSE | MAY_BE_EMPTY)                   \
     ROW(FJ_STATS, switch, false, VERBOSE | MAY_BE_EMPTY | REPORT)         \
     ROW(FJ_PROFILE, switch, false, VERBOSE | MAY_BE_EMPTY | REPORT)       \
     ROW(FJ_TRACE, text, 0, VERBOSE | MAY_BE_EMPTY | REPORT)

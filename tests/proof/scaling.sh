@@ -7,4 +7,4 @@ set -e
 
 CPPFLAGS="" compile -O2 -Wall -Wextra "$FJ_SOURCE"/tests/proof/{scaling/*.c,many_cpus.c} -o count \
     -L"$FJ_BUILD/lib" -Wl,-rpath,"$FJ_BUILD/lib" -lfj
-OMP_WAIT_POLICY=active FJ_DEFER=libgomp ./count
+OMP_WAIT_POLICY=active ./count

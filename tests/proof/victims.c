@@ -29,12 +29,12 @@ struct machine {
 static void form_arena(struct machine machine)
 {
     static struct fj_arena arena;
-    free(arena.roster);
-    arena.roster = calloc(1, sizeof(struct fj_roster) + machine.cpus * sizeof(struct fj_worker *));
+    free(arena.workers);
+    arena.workers = calloc(1, sizeof(struct fj_worker_table) + machine.cpus * sizeof(struct fj_worker *));
     arena.size = machine.cpus;
     for (int i = 0; i < machine.cpus; i++) {
-        workers[i] = (struct fj_worker){.index = i, .arena = &arena, .thief.dice = i + 1};
-        arena.roster->worker[i] = &workers[i];
+        workers[i] = (struct fj_worker){.index = i, .arena = &arena, .thief.random = i + 1};
+        arena.workers->worker[i] = &workers[i];
         here = (struct fj_locality){i - i % machine.per_cache, i / machine.per_node};
         fj_worker_locate(&workers[i]);
     }

@@ -65,7 +65,6 @@ TEST(the_verbose_display_shows_initial_values_and_extensions)
     check_verbose("OMP_WAIT_POLICY=active", "GOMP_SPINCOUNT = 'INFINITE'");
     check_verbose("OMP_WAIT_POLICY=passive", "GOMP_SPINCOUNT = '0'");
     check_verbose("OMP_WAIT_POLICY=passive;GOMP_SPINCOUNT=3k", "GOMP_SPINCOUNT = '3000'");
-    check_verbose("FJ_DEFER=libgomp", "FJ_DEFER = 'LIBGOMP'");
 }
 
 static void check_capture(const char *format, const char *want)

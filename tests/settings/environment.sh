@@ -137,9 +137,7 @@ bad OMP_ALLOCATOR '' 1 malloc omp_default_mem_alloc:pinned=true omp_default_mem_
     omp_default_mem_space:pinned=maybe omp_default_mem_space:alignment=8, \
     omp_default_mem_space:fb_data=1
 
-peer='' good FJ_DEFER dynamic=0 libgomp ' LibGOMP ' adaptive ''
 peer='' good FJ_STATS dynamic=0 0 false no OFF ''
-refused FJ_DEFER always
 refused FJ_STATS 2
 refused FJ_PROFILE 10
 row dynamic=0 OMP_NUM_THREADS_SAVED=x OMP_DYNAMICS=true OMP_NUM_THREADS=1

@@ -1,7 +1,7 @@
 /* A task that runs at once is still a task. */
 // test-env: OMP_CANCELLATION=false
 // test-env: OMP_CANCELLATION=true
-#include "tests/tasks/hot.h"
+#include "tests/tasks/spawn.h"
 
 static void change_settings(void *expected)
 {
@@ -26,7 +26,7 @@ static void probe_settings(void)
 
 TEST_TEAMS(it_has_its_own_settings)
 {
-    in_hot_tree(probe_settings);
+    past_the_mark(probe_settings);
 }
 
 static void check_final(void *expected)
@@ -50,7 +50,7 @@ static void probe_final(void)
 
 TEST_TEAMS(it_has_its_own_final_flag)
 {
-    in_hot_tree(probe_final);
+    past_the_mark(probe_final);
 }
 
 static void fail_to_take(void *lock)
@@ -82,7 +82,7 @@ static void probe_nest_locks(void)
 
 TEST_TEAMS(it_owns_its_nest_locks)
 {
-    in_hot_tree(probe_nest_locks);
+    past_the_mark(probe_nest_locks);
 }
 
 static int address; /* of dependences, which order siblings and no other tasks */
@@ -113,7 +113,7 @@ static void probe_children(void)
 
 TEST_TEAMS(it_waits_for_its_own_children_alone)
 {
-    in_hot_tree(probe_children);
+    past_the_mark(probe_children);
 }
 
 struct orphan {
@@ -144,7 +144,7 @@ static void probe_orphans(void)
 
 TEST_TEAMS(its_children_outlive_it_and_are_not_its_parents)
 {
-    in_hot_tree(probe_orphans);
+    past_the_mark(probe_orphans);
 }
 
 static void use_other_constructs(void *sum)
@@ -167,7 +167,7 @@ static void probe_constructs(void)
 
 TEST_TEAMS(it_can_hold_taskloops_and_regions)
 {
-    in_hot_tree(probe_constructs);
+    past_the_mark(probe_constructs);
 }
 
 static void cancel_a_group(void *ran)
@@ -193,5 +193,5 @@ static void probe_cancellation(void)
 
 TEST_TEAMS(it_does_not_start_in_a_cancelled_group)
 {
-    in_hot_tree(probe_cancellation);
+    past_the_mark(probe_cancellation);
 }

@@ -1,25 +1,11 @@
 /* When a task must really be deferred, and who then runs it. */
-#include "tests/tasks/hot.h"
+#include "tests/tasks/spawn.h"
 
 #include <pthread.h>
 
 enum { MARK = 64 }; /* outstanding tasks a thread, up to which libgomp defers */
 
 TEST_TEAMS_ALONE(tasks_are_deferred_up_to_the_mark, "")
-{
-    int created = 0;
-    ON_ONE_THREAD_OF_A_TEAM
-    {
-        /* Stays under the thousand tasks that could prove the construct numerous. */
-        for (int i = 0; i < MARK * tap_threads && i < 1000; i++) {
-#pragma omp task
-            AWAIT(PEEK(created));
-        }
-        RAISE(created);
-    }
-}
-
-TEST_TEAMS_ALONE(libgomp_mode_defers_to_the_mark_of_a_large_team, "FJ_DEFER=libgomp")
 {
     int created = 0;
     ON_ONE_THREAD_OF_A_TEAM
@@ -44,9 +30,9 @@ static void probe_deferral(void)
 #pragma omp taskwait
 }
 
-TEST_TEAMS_ALONE(libgomp_mode_defers_hot_constructs, "FJ_DEFER=libgomp")
+TEST_TEAMS_ALONE(numerous_tiny_tasks_are_deferred_whatever_fj_defer_says, "FJ_DEFER=adaptive")
 {
-    in_hot_tree(probe_deferral);
+    in_busy_tree(probe_deferral);
 }
 
 static void slow_tree(void *depth)
@@ -81,9 +67,9 @@ static void probe_with_mutex(void)
 #pragma omp taskwait
 }
 
-TEST_TEAMS_ALONE(a_rare_construct_among_hot_ones_is_deferred, "")
+TEST_TEAMS_ALONE(a_rare_construct_among_busy_ones_is_deferred, "")
 {
-    in_hot_tree(probe_with_mutex);
+    in_busy_tree(probe_with_mutex);
 }
 
 static __thread bool locked;
@@ -135,7 +121,7 @@ static void probe_with_locks(void)
 
 TEST_TEAMS(no_task_starts_under_a_lock)
 {
-    in_hot_tree(probe_with_locks);
+    in_busy_tree(probe_with_locks);
     ON_ONE_THREAD_OF_A_TEAM
     spawn_under_each_lock(2000 + MARK * tap_threads);
 }

@@ -1,6 +1,6 @@
 /* Seeded random task trees and dependence graphs give their serial result. */
 // test-env: OMP_MAX_TASK_PRIORITY=0
-// test-env: OMP_MAX_TASK_PRIORITY=3;FJ_DEFER=libgomp
+// test-env: OMP_MAX_TASK_PRIORITY=3
 #include "tests/harness/helpers.h"
 
 enum { WIDEST = 5, CELLS = 64, USES = 3 };

@@ -1,6 +1,6 @@
-/* One task construct that has proved numerous and tiny, which the runtime may run at once. */
-#ifndef TESTS_HOT_H
-#define TESTS_HOT_H
+/* One task construct that knows whether it ran at once, and two settings in which to probe it. */
+#ifndef TESTS_TASKS_SPAWN_H
+#define TESTS_TASKS_SPAWN_H
 
 #include "tests/harness/helpers.h"
 
@@ -20,6 +20,17 @@ __attribute__((noipa)) static void spawn(void (*body)(void *), void *argument)
         being_created = interrupted;
     }
     being_created = outer;
+}
+
+static inline void do_nothing(void *unused)
+{
+    (void)unused;
+}
+
+static inline void expect_at_once(void *unused)
+{
+    (void)unused;
+    CHECK(running_at_once);
 }
 
 struct branch {
@@ -42,12 +53,34 @@ static void grow(void *argument)
     }
 }
 
-/* Calls `probe` from a few leaves of a tree of spawn() calls, too few to cool the construct. A
-   thread never has more than 30 of the tree's tasks outstanding. */
-static void in_hot_tree(void (*probe)(void))
+/* Calls `probe` from a few leaves of a tree of tiny tasks. A thread never has more than 30 of them
+   outstanding, which is below the mark. */
+static inline void in_busy_tree(void (*probe)(void))
 {
     ON_ONE_THREAD_OF_A_TEAM
     grow(&(struct branch){1, probe});
+}
+
+/* Calls `probe` in a task while so many others are outstanding that new ones run at once. */
+static inline void past_the_mark(void (*probe)(void))
+{
+    int probed = 0;
+    ON_ONE_THREAD_OF_A_TEAM
+    {
+#pragma omp critical(defers_them_all)
+        for (int i = 0; i < 200 * omp_get_num_threads(); i++) {
+#pragma omp task
+            AWAIT(PEEK(probed));
+        }
+        for (int i = 0; i < 64; i++) /* to use up what this thread may defer without a look */
+            spawn(do_nothing, NULL);
+#pragma omp task if (0)
+        {
+            spawn(expect_at_once, NULL);
+            probe();
+        }
+        RAISE(probed);
+    }
 }
 
 static inline void set_flag(void *flag)

@@ -1,0 +1,106 @@
+/* What keeps the memory of unfinished tasks bounded.
+ *
+ * The mark. libgomp runs a new task at once when over 64 a thread are ready or running, and
+ * programs have been tested against nothing else. The arena counts such tasks in `outstanding`. A
+ * worker updates that only when its own balance, tasks made ready less tasks ended, leaves the
+ * range from -FJ_MOST_BEHIND to FJ_MOST_AHEAD. The mark is raised by what the others may be behind,
+ * so a task never runs at once where libgomp would surely have deferred it. */
+#ifndef FJ_SCHED_THROTTLE_H
+#define FJ_SCHED_THROTTLE_H
+
+#include "libfj/sched/frame.h"
+#include "libfj/sched/nesting.h"
+
+enum { FJ_MARK_PER_WORKER = 64, FJ_MOST_AHEAD = 40, FJ_MOST_BEHIND = 16 };
+
+/* How deep tasks past the mark may nest: enough for any balanced tree, and for a small fiber. */
+enum { FJ_DEEPEST_AT_ONCE = 128, FJ_AT_ONCE_BYTES = 24 << 10 };
+
+void fj_throttle_reset(struct fj_worker *worker);
+
+/* Adds most of the worker's balance to the arena's count. */
+void fj_throttle_report(struct fj_worker *worker);
+
+/* Whether one more task can be counted with no look at the arena. */
+static inline bool fj_has_quota(const struct fj_worker *worker)
+{
+    return worker->throttle.quota > 0;
+}
+
+static inline void fj_count_ready(struct fj_worker *worker)
+{
+    if (FJ_UNLIKELY(!fj_has_quota(worker)))
+        fj_throttle_report(worker);
+    worker->throttle.quota--;
+}
+
+static inline void fj_count_ended(struct fj_worker *worker)
+{
+    if (FJ_UNLIKELY(++worker->throttle.quota > FJ_MOST_AHEAD + FJ_MOST_BEHIND))
+        fj_throttle_report(worker);
+}
+
+/* How many tasks are ready or running, at least. */
+static inline int64_t fj_outstanding(const struct fj_worker *worker)
+{
+    const struct fj_arena *arena = worker->arena;
+    return fj_load(&arena->outstanding, relaxed) + FJ_MOST_AHEAD - worker->throttle.quota -
+           FJ_MOST_BEHIND * ((int64_t)fj_load(&arena->size, relaxed) - 1);
+}
+
+static inline int64_t fj_mark(const struct fj_worker *worker)
+{
+    return FJ_MARK_PER_WORKER * (int64_t)fj_load(&worker->arena->size, relaxed);
+}
+
+/* A worker with quota does not look, unless it is alone: then the answer is exact. */
+static inline bool fj_is_past_mark(const struct fj_worker *worker)
+{
+    return (!fj_has_quota(worker) || fj_load(&worker->arena->size, relaxed) == 1) &&
+           fj_outstanding(worker) > fj_mark(worker);
+}
+
+/* Whether ready tasks of SIZE bytes have filled the memory that deferring may take. */
+bool fj_is_past_cap(const struct fj_worker *worker, size_t size);
+
+/* Whether a new task, which is ready, runs inside its own construct. */
+FJ_INLINE bool fj_should_run_unlocked_at_once(const struct fj_worker *worker)
+{
+    return fj_is_past_mark(worker) && !fj_holds_lock(worker) &&
+           fj_nesting_has_room(&worker->throttle.at_once, FJ_DEEPEST_AT_ONCE);
+}
+
+/* Under a lock, which it may want, one of SIZE bytes does so only as a last resort. */
+FJ_INLINE bool fj_should_run_at_once(const struct fj_worker *worker, size_t size)
+{
+    if (FJ_LIKELY(!fj_holds_lock(worker)))
+        return fj_should_run_unlocked_at_once(worker);
+    return fj_is_past_mark(worker) && fj_is_past_cap(worker, size) &&
+           fj_nesting_has_room(&worker->throttle.at_once, FJ_DEEPEST_AT_ONCE);
+}
+
+/* Around such a task. */
+FJ_INLINE void fj_throttle_enter(struct fj_worker *worker)
+{
+    fj_nesting_enter(&worker->throttle.at_once, FJ_AT_ONCE_BYTES);
+}
+
+static inline void fj_throttle_leave(struct fj_worker *worker)
+{
+    fj_nesting_leave(&worker->throttle.at_once);
+}
+
+/* What a maker must do before it defers a child of SIZE bytes that may be blocked, and so escape
+ * the mark. fj_throttle does it. */
+enum fj_throttling { FJ_GO_ON, FJ_HELP_CHILDREN, FJ_AWAIT_CHILDREN };
+
+enum fj_throttling fj_throttle_review(struct fj_worker *worker, size_t size);
+
+static inline enum fj_throttling fj_throttling_for_blocked(struct fj_worker *worker, size_t size)
+{
+    return --worker->throttle.next_review < 0 ? fj_throttle_review(worker, size) : FJ_GO_ON;
+}
+
+void fj_throttle(struct fj_worker *worker, size_t size, enum fj_throttling how);
+
+#endif

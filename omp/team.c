@@ -5,6 +5,7 @@
 #include "libfj/sched/arena.h"
 #include "libfj/sched/wait.h"
 #include "omp/reduction.h"
+#include "omp/settings/affinity.h"
 #include "omp/settings/settings.h"
 #include "omp/workers.h"
 
@@ -79,7 +80,7 @@ static FJ_NOINLINE void take_place(struct fjomp_member *member)
     if (team->start.show_affinity) {
         fj_self->openmp.shown_level = team->region.level;
         fj_self->openmp.shown_size = fjomp_team_size(team);
-        omp_display_affinity(NULL);
+        fjomp_display_affinity(NULL);
     }
 }
 

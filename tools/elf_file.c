@@ -53,9 +53,6 @@ static bool read_imports(struct text file, const ElfW(Shdr) * table, const ElfW(
     for (size_t i = 0; i < count; i++)
         if (symbols[i].st_shndx == SHN_UNDEF && symbols[i].st_name < strings->sh_size)
             *calls |= kind_of_call(names + symbols[i].st_name);
-    /* Beside libomp's own entry points, the omp_ routines are libomp's too. */
-    if (*calls & CALLS_KMP)
-        *calls &= ~CALLS_GOMP;
     return true;
 }
 

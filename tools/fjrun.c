@@ -49,8 +49,8 @@ int main(int argc, char **argv)
     bool reporting = options.stats || options.profile || options.trace;
     if (fit != FIT_INDIRECT || reporting || isatty(STDERR_FILENO))
         explain_fit(name, fit);
-    /* Other misfits keep the preload for their children. These two it could harm. */
-    if (fit != FIT_CLANG && fit != FIT_FOREIGN) {
+    /* Other misfits keep the preload for their children. This one it could harm. */
+    if (fit != FIT_FOREIGN) {
         char *library = find_libfj();
         preload(library);
         free(library);

@@ -130,11 +130,9 @@ static enum fit fit_of(struct elf_file elf, char *path)
         return FIT_STATIC;
     if (gains_privileges(path))
         return FIT_PRIVILEGED;
-    const unsigned ours = CALLS_GOMP | CALLS_NATIVE;
+    const unsigned ours = CALLS_GOMP | CALLS_KMP | CALLS_NATIVE;
     if (!(elf.calls & ours))
         elf.calls |= calls_of_libraries(elf.interpreter, path);
-    if (elf.calls & CALLS_KMP)
-        return elf.calls & ours ? FIT_PARTLY : FIT_CLANG;
     if (elf.calls & ours)
         return FIT_LIKELY;
     return elf.calls & CALLS_LOADER ? FIT_INDIRECT : FIT_NO_OPENMP;
@@ -160,13 +158,10 @@ void explain_fit(const char *name, enum fit fit)
         [FIT_NO_OPENMP] = "has no OpenMP",
         [FIT_STATIC] = "is statically linked, so nothing can be preloaded into it",
         [FIT_PRIVILEGED] = "is setuid, setgid or has capabilities, so the loader ignores preloads",
-        [FIT_CLANG] = "was built by clang, whose OpenMP calls only libomp serves",
         [FIT_FOREIGN] = "was built for another processor or word size",
     };
     if (fit == FIT_INDIRECT)
         warnx("'%s' has no OpenMP itself: libfj is used only if it loads or starts some", name);
-    else if (fit == FIT_PARTLY)
-        warnx("the parts of '%s' that clang built stay on libomp", name);
     else if (reasons[fit])
         warnx("libfj is not used: '%s' %s", name, reasons[fit]);
 }

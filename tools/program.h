@@ -5,14 +5,12 @@
 #include "tools/util.h"
 
 enum fit {
-    FIT_LIKELY,   /* it calls libgomp or libfj, or it is a script */
+    FIT_LIKELY,   /* it calls an OpenMP runtime or libfj, or it is a script */
     FIT_INDIRECT, /* it has no OpenMP, but may load or start code that has */
-    FIT_PARTLY,   /* some of its parts were built by GCC and some by clang */
     /* From here on, the program itself cannot use libfj. */
     FIT_NO_OPENMP,
     FIT_STATIC,
     FIT_PRIVILEGED,
-    FIT_CLANG,
     FIT_FOREIGN,
 };
 

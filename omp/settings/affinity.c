@@ -4,12 +4,14 @@
 #include "libfj/base/fail.h"
 #include "libfj/os/machine.h"
 #include "libfj/os/mask.h"
+#include "omp/place.h"
 #include "omp/routines.h"
 #include "omp/settings/affinity_format.h"
 #include "omp/settings/origin.h"
 #include "omp/settings/places.h"
 #include "omp/settings/settings.h"
 #include "omp/settings/stripes.h"
+#include "omp/team.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -61,7 +63,7 @@ size_t omp_get_affinity_format(char *buffer, size_t size)
     return (size_t)length;
 }
 
-size_t omp_capture_affinity(char *buffer, size_t size, const char *format)
+static size_t capture(char *buffer, size_t size, const char *format)
 {
     char *chosen = format && *format ? fj_copy_text(format) : copy_current_format();
     bool like_libomp = fjomp_describes_like_libomp();
@@ -70,16 +72,20 @@ size_t omp_capture_affinity(char *buffer, size_t size, const char *format)
         fj_fatal("the affinity format has a bad field at '%.24s'", fault);
     char host[HOST_NAME_MAX + 1];
     fj_os_host_name(host, sizeof host);
-    int place = omp_get_place_num();
+    const struct fjomp_member *member = fjomp_member(), *outer = member;
+    unsigned level = member->team->region.level;
+    while (level > 0 && outer->team->region.level == level)
+        outer = outer->team->region.outer;
+    int place = fjomp_settings()->has_places ? fjomp_placement().place : -1;
     struct fj_cpu_set *cpus =
         place < 0 ? fj_mask_now() : fj_cpu_set_copy(fjomp_places()->list.items[place]);
     struct fjomp_thread_facts facts = {
-        .team_number = omp_get_team_num(),
-        .team_count = omp_get_num_teams(),
-        .level = omp_get_level(),
-        .thread_number = omp_get_thread_num(),
-        .thread_count = omp_get_num_threads(),
-        .ancestor_number = omp_get_ancestor_thread_num(omp_get_level() - 1),
+        .team_number = (int)fjomp_member_icvs(member)->team_number,
+        .team_count = (int)fjomp_member_icvs(member)->team_count,
+        .level = (int)level,
+        .thread_number = (int)member->worker.index,
+        .thread_count = (int)fjomp_team_size(member->team),
+        .ancestor_number = level > 0 ? (int)outer->worker.index : -1,
         .process = fj_os_process_id(),
         .handle = like_libomp ? (uintptr_t)fj_os_thread_id() : (uintptr_t)pthread_self(),
         .host = host,
@@ -92,7 +98,12 @@ size_t omp_capture_affinity(char *buffer, size_t size, const char *format)
     return length;
 }
 
-void omp_display_affinity(const char *format)
+size_t omp_capture_affinity(char *buffer, size_t size, const char *format)
+{
+    return capture(buffer, size, format);
+}
+
+void fjomp_display_affinity(const char *format)
 {
     char *line = NULL;
     size_t size;
@@ -100,10 +111,15 @@ void omp_display_affinity(const char *format)
     do {
         size = length + 1;
         line = fj_reallocate(line, size, 1);
-        length = omp_capture_affinity(line, size, format);
+        length = capture(line, size, format);
     } while (length >= size);
     /* One write, so that the lines of threads and of processes do not mix. */
     line[length] = '\n';
     fwrite(line, 1, length + 1, fjomp_describes_like_libomp() ? stdout : stderr);
     free(line);
+}
+
+void omp_display_affinity(const char *format)
+{
+    fjomp_display_affinity(format);
 }

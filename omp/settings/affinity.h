@@ -11,4 +11,7 @@ bool fjomp_describes_like_libomp(void);
 /* The format that the program set, or else FROM_ENVIRONMENT, or else the default. Free it. */
 char *fjomp_copy_affinity_format(const char *from_environment);
 
+/* Prints the calling thread's line. A FORMAT that is NULL or empty stands for the current one. */
+void fjomp_display_affinity(const char *format);
+
 #endif

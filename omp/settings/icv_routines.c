@@ -57,14 +57,15 @@ int omp_get_supported_active_levels(void)
 
 void omp_set_nested(int nested)
 {
-    if (nested || omp_get_max_active_levels() > 1)
-        omp_set_max_active_levels(nested ? FJOMP_SUPPORTED_ACTIVE_LEVELS : 1);
+    if (nested || fjomp_icvs()->max_active_levels > 1)
+        SET(max_active_levels, nested ? FJOMP_SUPPORTED_ACTIVE_LEVELS : 1);
 }
 
 int omp_get_nested(void)
 {
-    int levels = omp_get_max_active_levels();
-    return levels > 1 && levels > omp_get_active_level();
+    const struct fjomp_member *member = fjomp_member_if_any();
+    unsigned levels = fjomp_icvs()->max_active_levels;
+    return levels > 1 && (!member || levels > member->team->region.active_level);
 }
 
 void omp_set_schedule(omp_sched_t schedule, int chunk)

@@ -19,7 +19,8 @@ int omp_get_num_places(void)
 static const struct fj_cpu_set *cpus_of(int place)
 {
     static const struct fj_cpu_set none;
-    return place >= 0 && place < omp_get_num_places() ? fjomp_places()->list.items[place] : &none;
+    const struct fj_cpu_sets *list = &fjomp_places()->list;
+    return (unsigned)place < list->count ? list->items[place] : &none;
 }
 
 int omp_get_place_num_procs(int place)
@@ -37,7 +38,7 @@ void omp_get_place_proc_ids(int place, int *ids)
 
 static struct fjomp_placement own_placement(void)
 {
-    return omp_get_num_places() ? fjomp_placement() : fjomp_initial_placement();
+    return fjomp_places()->list.count ? fjomp_placement() : fjomp_initial_placement();
 }
 
 int omp_get_place_num(void)

@@ -72,8 +72,7 @@ else
 fi
 rm -f setgid
 if clang -D_GNU_SOURCE -fopenmp "$subject" -o clang-built -ldl 2>/dev/null; then
-    misfit clang-built "was built by clang"
-    is "clang's program stays whole on libomp" "$(fjrun ./clang-built 2>/dev/null)" libomp
+    is "a program built by clang is on libfj, and fjrun is silent" "$(fjrun ./clang-built 2>&1)" libfj
 else
     skip "a program built by clang" "clang or libomp is not installed"
 fi

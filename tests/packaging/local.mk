@@ -1,5 +1,5 @@
 TESTS += tests/packaging/install.sh tests/packaging/symbols.sh tests/packaging/quickstart.sh \
-	tests/packaging/layers.sh
+	tests/packaging/layers.sh tests/packaging/libomp_names.sh
 
 # Each of these builds libfj again, so `make check` leaves them out.
 packaging_tests = tests/packaging/release.sh tests/packaging/old_systems.sh \

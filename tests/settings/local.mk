@@ -4,6 +4,7 @@ TESTS += \
 	tests/settings/display.c \
 	tests/settings/environment.sh \
 	tests/settings/first_call.c \
+	tests/settings/kmp_variables.sh \
 	tests/settings/late_load.sh \
 	tests/settings/masks.c \
 	tests/settings/place_lists.c \

@@ -65,4 +65,5 @@ include examples/local.mk
 include examples/native/local.mk
 include bench/local.mk
 include bench/native/local.mk
+include bench/scaling/local.mk
 include docs/local.mk

@@ -62,3 +62,4 @@ TESTS += tests/bench/verdicts.py
 bench-programs: $(BENCH_BINARIES) $(BENCH_CLASSES) $(FILTER)
 bench: bench-programs
 	$(srcdir)/bench/run.py $(BENCH_ARGS)
+	$(if $(BENCH_ARGS),,$(srcdir)/bench/scaling.py --real)

@@ -5,15 +5,12 @@ EXTRA_DIST += tests/proof/many_cpus.c tests/proof/valgrind.supp \
 	tests/proof/torture/tasks.c tests/proof/torture/graphs.c tests/proof/torture/teams.c \
 	tests/proof/torture/loops.c \
 	tests/proof/models.sh tests/proof/models/barrier.pml tests/proof/models/deque.pml \
-	tests/proof/models/sleep.pml \
-	tests/proof/scaling.sh tests/proof/scaling/count.c tests/proof/scaling/lines.c \
-	tests/proof/scaling/lines.h
+	tests/proof/models/sleep.pml
 
 # Each of these is a build tree under proof/, with its options for configure.
-proof_trees = checks counted tsan asan aarch64
+proof_trees = checks simulated tsan asan aarch64
 checks_options = --enable-checks CFLAGS='-O2 -g'
-# As a preprocessor flag, this adds the sanitizer's hooks but does not link its library.
-counted_options = CPPFLAGS=-fsanitize=thread CFLAGS=-O2
+simulated_options = CPPFLAGS='$(SIMULATED_FLAGS)' CFLAGS='-O2 -g'
 # The fences of a checked build would order the threads, and so hide races.
 tsan_options = CFLAGS='-O1 -g -fsanitize=thread'
 asan_options = --enable-checks CFLAGS='-O1 -g -fsanitize=address,undefined'
@@ -22,7 +19,7 @@ aarch64_options = --host=aarch64-linux-gnu CC=aarch64-linux-gnu-gcc CFLAGS=-O2
 # configure refuses a source tree that is itself configured, so that one is copied.
 proof_source = $(if $(filter .,$(srcdir)),$(abs_builddir)/proof/source,$(abs_srcdir))
 proof_make = $(MAKE) $(AM_MAKEFLAGS) -s --no-print-directory
-proof_targets = torture models scaling check-tsan check-asan check-valgrind check-aarch64
+proof_targets = torture models check-tsan check-asan check-valgrind check-aarch64
 
 .PHONY: proof $(proof_targets) proof-source $(proof_trees:%=proof-tree-%) proof-script
 proof:
@@ -36,7 +33,11 @@ $(proof_trees:%=proof-tree-%): proof-tree-%: proof-source
 	@$(MKDIR_P) proof/$* && cd proof/$* && { test -f Makefile || \
 	    '$(proof_source)/configure' --quiet CC='$(CC)' CXX=no FC=no LDFLAGS=-Wl,--as-needed \
 	        $($*_options); }
-	+@$(proof_make) -C proof/$* $(LIBFJ) $(FILTER) >/dev/null
+	+@$(proof_make) -C proof/$* $(LIBFJ) $(FILTER) $($*_variables) >/dev/null
+
+# The library calls the machine while it is being relocated, so the machine must come first.
+simulated_variables = LIBS='-L$(abs_builddir)/$(dir $(MACHINE)) -lmachine'
+proof-tree-simulated: $(MACHINE)
 
 # Unlike `make check`, this shows a script's output as it comes.
 proof-script:
@@ -58,9 +59,6 @@ torture: $(if $(is_checked),$(LIBFJ),proof-tree-checks)
 
 models:
 	+@$(proof_make) proof-script SCRIPT=models.sh
-
-scaling: proof-tree-counted
-	+@FJ_TEST_DEADLINE=600 $(proof_make) -C proof/counted proof-script SCRIPT=scaling.sh
 
 # The tests of the scheduler. Most others study what these tools change: memory, stacks and fork.
 PROOF_TESTS = tests/proof/torture.sh \

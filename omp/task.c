@@ -218,7 +218,7 @@ FJ_INLINE enum timing schedule(struct fjomp_member *member, const struct fjomp_t
             fjomp_depend_wait(worker, task->depend);
         return UNDEFERRED;
     }
-    if (!detached && fj_should_run_at_once(worker, task->size) &&
+    if (!detached && !task->target && fj_should_run_at_once(worker, task->size) &&
         (!task->depend.count || make_ready(member, task)))
         return PAST_MARK;
     if (task->depend.count)

@@ -38,8 +38,6 @@ void GOMP_parallel_sections(void (*fn)(void *), void *data, unsigned threads, un
                             unsigned flags);
 void GOMP_parallel_sections_start(void (*fn)(void *), void *data, unsigned threads, unsigned count);
 
-enum { GOMP_SHIM_TASK_DEPEND = 1 << 3 }; /* in FLAGS: DEPEND is given */
-
 /* SIZE and ALIGNMENT describe the task's own data, which COPY (or memcpy) makes from DATA. */
 void GOMP_task(void (*fn)(void *), void *data, void (*copy)(void *, void *), long size,
                long alignment, bool if_clause, unsigned flags, void **depend, int priority,

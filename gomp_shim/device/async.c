@@ -1,5 +1,6 @@
 /* The device memory routines that take GCC's depend objects. */
 #include "gomp_shim/abi.h"
+#include "gomp_shim/task_flags.h"
 #include "libfj/base/fail.h"
 #include "omp/device/memory.h"
 
@@ -15,7 +16,7 @@ static void submit(const struct fjomp_deferral *later, void (*fn)(void *), void 
     depend[TOTAL] = (void *)count;
     for (size_t i = 0; i < count; i++)
         depend[HEADER + i] = &objects[i];
-    GOMP_task(fn, data, NULL, (long)size, _Alignof(void *), true, count ? GOMP_SHIM_TASK_DEPEND : 0,
+    GOMP_task(fn, data, NULL, (long)size, _Alignof(void *), true, count ? GCC_TASK_DEPEND : 0,
               count ? depend : NULL, 0, NULL);
     free(depend);
 }

@@ -1,10 +1,13 @@
 /* Target and interop constructs, from GCC's lists of maps and arguments. Mapped data stays put. */
 #include "omp/device/target.h"
+#include "gomp_shim/depend_array.h"
+
 #include "gomp_shim/abi.h"
 #include "gomp_shim/device/maps.h"
 #include "libfj/base/fail.h"
 #include "omp/device/numbers.h"
 #include "omp/settings/settings.h"
+#include "omp/task.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -156,8 +159,17 @@ void GOMP_target_ext(int device, void (*fn)(void *), size_t count, void **addres
         free(region);
         return;
     }
-    GOMP_task(run_region, &construct, make_region, (long)layout.size, (long)layout.alignment, true,
-              depend ? GOMP_SHIM_TASK_DEPEND : 0, depend, 0, NULL);
+    struct gcc_dependences decoded;
+    struct fjomp_task task = {.fn = run_region,
+                              .construct = (const void *)fn,
+                              .size = layout.size,
+                              .alignment = layout.alignment,
+                              .target = true};
+    if (depend)
+        task.depend = gcc_dependences_decode(&decoded, depend);
+    fjomp_task_create(fjomp_member_for_target_task(), &task, &construct, make_region, NULL);
+    if (depend)
+        gcc_dependences_release(&decoded);
 }
 
 void GOMP_target(int device, void (*fn)(void *), FJ_UNUSED const void *table,

@@ -15,3 +15,11 @@ void fjomp_target_run(void (*fn)(void *), void *data, unsigned thread_limit)
     }
     fjomp_run_initial_task(fn, data, icvs);
 }
+
+struct fjomp_member *fjomp_member_for_target_task(void)
+{
+    struct fjomp_member *member = fjomp_member();
+    if (member->team->region.level == 0 && !(member->mode & FJOMP_FINAL))
+        member->mode = (member->mode & ~FJOMP_UNDEFERRED) | FJOMP_ALONE;
+    return member;
+}

@@ -179,6 +179,33 @@ TEST(firstprivate_is_copied_before_the_wait_for_dependences)
     }
 }
 
+/* Each region would see a flag that is set after its construct, whatever their number. */
+static void check_deferred(int count, bool by_barrier)
+{
+    int released = 0, seen = 0, *flag = &released;
+    for (int i = 0; i < count; i++) {
+#pragma omp target nowait is_device_ptr(flag) map(tofrom : seen)
+        seen += *flag;
+    }
+    int members = 0;
+#pragma omp parallel num_threads(2) reduction(+ : members)
+    members++;
+    released = members - 1;
+    if (by_barrier) {
+#pragma omp barrier
+    } else {
+#pragma omp taskwait
+    }
+    CHECK_EQ(seen, count);
+}
+
+TEST_ALONE(nowait_is_deferred_outside_a_team, "")
+{
+    check_deferred(1, false);
+    check_deferred(1000, false);
+    check_deferred(3, true);
+}
+
 TEST(nowait_works_outside_a_team)
 {
     int digits = 0;

@@ -46,6 +46,7 @@ TESTS += $(large_tests) tests/harness/self.sh \
 	tests/lifetime/exit.c tests/lifetime/unload.c tests/lifetime/failure.c \
 	tests/lifetime/depth.sh tests/lifetime/foreign.sh tests/lifetime/hosts.sh tests/lifetime/mpi.sh
 EXTRA_DIST += tests/harness/helpers.h tests/teams/waits.h tests/tasks/spawn.h \
+	tests/tasks/same_order.sh tests/tasks/traces.c \
 	tests/lifetime/descend.c tests/lifetime/rank.c
 
 .PHONY: check-large

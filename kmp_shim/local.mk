@@ -3,6 +3,7 @@ libfj_la_SOURCES += \
 	kmp_shim/affinity.c \
 	kmp_shim/atomics.c \
 	kmp_shim/collapse.c \
+	kmp_shim/depend.c \
 	kmp_shim/dispatch.c \
 	kmp_shim/doacross.c \
 	kmp_shim/error.c \
@@ -16,7 +17,9 @@ libfj_la_SOURCES += \
 	kmp_shim/settings.c \
 	kmp_shim/static_loops.c \
 	kmp_shim/synchronise.c \
-	kmp_shim/tasks.c
+	kmp_shim/taskgroup.c \
+	kmp_shim/taskloop.c \
+	kmp_shim/tasks.c kmp_shim/tasks.h
 
 # Only GNU ld is known to take a version from a linker script's assignment.
 libfj_la_LDFLAGS += -Wc,-fuse-ld=bfd -Wl,--version-script=$(srcdir)/kmp_shim/exports.map \

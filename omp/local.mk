@@ -11,6 +11,7 @@ libfj_la_SOURCES += \
 	omp/initial.c omp/initial.h \
 	omp/locks.c omp/locks.h \
 	omp/loop.c omp/loop.h \
+	omp/managed_reduction.c omp/managed_reduction.h \
 	omp/nest_handles.c omp/nest_handles.h \
 	omp/ordered.c omp/ordered.h \
 	omp/parallel.c omp/parallel.h \

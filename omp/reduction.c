@@ -97,7 +97,6 @@ void fjomp_reductions_free_abandoned(struct fjomp_team *team)
     }
 }
 
-/* Returns ADDRESS's offset in the copies of *PART, which moves outwards to the part that has it. */
 static size_t locate(const struct fjomp_reductions **part, const void *address)
 {
     for (; *part; *part = (*part)->outer) {
@@ -108,6 +107,16 @@ static size_t locate(const struct fjomp_reductions **part, const void *address)
             return ((uintptr_t)address - (*part)->copies) % (*part)->size;
     }
     fj_fatal("in_reduction names a variable at %p that no enclosing task reduction has", address);
+}
+
+size_t fjomp_reduction_locate(const struct fjomp_reductions **part, const void *address,
+                              bool managed)
+{
+    size_t offset = locate(part, address);
+    if (FJ_UNLIKELY(((*part)->managed != NULL) != managed))
+        fj_fatal("in_reduction cannot join a task reduction from another kind of compiler: GCC's "
+                 "and clang's code lay out the private copies differently");
+    return offset;
 }
 
 static void *original_at(const struct fjomp_reductions *part, size_t offset)
@@ -121,7 +130,7 @@ static void *original_at(const struct fjomp_reductions *part, size_t offset)
 void *fjomp_reduction_copy(const struct fjomp_member *member, const void *address, void **original)
 {
     const struct fjomp_reductions *part = fjomp_group_of(member)->reductions;
-    size_t offset = locate(&part, address);
+    size_t offset = fjomp_reduction_locate(&part, address, false);
     if (original)
         *original = original_at(part, offset);
     return (void *)(part->copies + member->worker.index * part->size + offset);

@@ -12,6 +12,7 @@ struct fjomp_reductions {
     size_t size, alignment;               /* of one member's copies */
     uintptr_t copies, end;                /* of all the members' */
     uintptr_t *copies_out;                /* where the face wants `copies` too, or NULL */
+    struct fjomp_managed *managed;        /* see managed_reduction.h; or NULL */
     size_t count;
     struct fjomp_reduced {
         void *original;
@@ -44,6 +45,11 @@ void fjomp_reductions_leave_workshare(struct fjomp_member *member, bool cancelle
 
 /* Between regions: frees the copies that cancelled constructs have left. */
 void fjomp_reductions_free_abandoned(struct fjomp_team *team);
+
+/* Returns ADDRESS's offset in the copies of *PART, which moves outwards to the part that has it.
+ * The caller says whether it knows managed parts or the others. */
+size_t fjomp_reduction_locate(const struct fjomp_reductions **part, const void *address,
+                              bool managed);
 
 /* ADDRESS is an original variable, or lies in any member's copy of one. Returns the same place in
  * this member's copy. Unless ORIGINAL is NULL, it gets the original variable. */

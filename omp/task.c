@@ -213,12 +213,17 @@ FJ_INLINE enum timing schedule(struct fjomp_member *member, const struct fjomp_t
                                bool detached)
 {
     struct fj_worker *worker = &member->worker;
+    /* A team of one runs each task as it comes, unless that would have to wait for an event. */
+    if (task->like_libomp && !task->undeferred && !(member->mode & FJOMP_FINAL) &&
+        (member->mode & (FJOMP_UNDEFERRED | FJOMP_ALONE)))
+        return fjomp_depend_is_met(worker, task->depend) ? UNDEFERRED : DEFERRED;
     if (task->undeferred || (member->mode & FJOMP_UNDEFERRED)) {
         if (task->depend.count)
             fjomp_depend_wait(worker, task->depend);
         return UNDEFERRED;
     }
     if (!detached && !task->target && fj_should_run_at_once(worker, task->size) &&
+        (!task->like_libomp || fjomp_is_past_libomps_mark(member, task->priority)) &&
         (!task->depend.count || make_ready(member, task)))
         return PAST_MARK;
     if (task->depend.count)
@@ -321,13 +326,24 @@ void fjomp_taskwait_observed(struct fjomp_member *member)
     fjomp_on_wait_end();
 }
 
-void fjomp_taskyield(void)
+static void yield(bool eagerly)
 {
     struct fjomp_member *member = fjomp_member_if_any();
     FJOMP_EVENT(wait_begin(FJOMP_TASKYIELD));
-    if (member && !(member->mode & FJOMP_UNDEFERRED))
+    if (member && !(member->mode & FJOMP_UNDEFERRED) &&
+        !(eagerly && !fj_holds_lock(&member->worker) && fj_help(&member->worker, FJ_DESCENDANTS)))
         fj_yield(&member->worker);
     FJOMP_EVENT(wait_end());
+}
+
+void fjomp_taskyield(void)
+{
+    yield(false);
+}
+
+void fjomp_taskyield_eagerly(void)
+{
+    yield(true);
 }
 
 void omp_fulfill_event(omp_event_handle_t event)

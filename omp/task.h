@@ -18,6 +18,7 @@ struct fjomp_task {
 
     bool undeferred; /* by an if clause */
     bool mergeable, target;
+    bool like_libomp; /* its rules say when the task runs at once, and not libgomp's */
     int priority;
     struct fjomp_dependences depend;
     uint64_t first, iterations; /* of a taskloop's chunk */
@@ -55,6 +56,15 @@ static inline bool fjomp_tasks_are_plain(const struct fjomp_member *member)
     return (member->mode | (uintptr_t)member->worker.context) == 0;
 }
 
+/* libomp runs a new task at once only when the queue that it would join is full. */
+static inline bool fjomp_is_past_libomps_mark(const struct fjomp_member *member, int priority)
+{
+    enum { QUEUE_SIZE = 256 };
+    const struct fj_worker *worker = &member->worker;
+    return (priority > 0 ? fj_outstanding(worker) : fj_deque_size(&worker->deque)) >= QUEUE_SIZE &&
+           member->team->settings->libomp_throttles;
+}
+
 /* The priority that a clause really gives. */
 static inline int fjomp_task_priority(const struct fjomp_member *member, int priority)
 {
@@ -72,6 +82,8 @@ FJ_INLINE void fjomp_taskwait(struct fjomp_member *member)
         fj_wait_for_children(&member->worker);
 }
 
+/* The second is libomp's, which runs a descendant even if the task is not polling. */
 void fjomp_taskyield(void);
+void fjomp_taskyield_eagerly(void);
 
 #endif

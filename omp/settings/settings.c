@@ -142,6 +142,7 @@ static void settle(unsigned cpus)
         .teams_thread_limit = (int)VALUE(OMP_TEAMS_THREAD_LIMIT).number,
         .offload = (enum fjomp_offload)VALUE(OMP_TARGET_OFFLOAD).number,
         .library = (int)VALUE(KMP_LIBRARY).number,
+        .libomp_throttles = VALUE(KMP_ENABLE_TASK_THROTTLING).number,
         .cancellation = VALUE(OMP_CANCELLATION).number,
         .display_affinity = VALUE(OMP_DISPLAY_AFFINITY).number,
         .has_places = places.list.count > 0,

@@ -20,7 +20,8 @@ struct fjomp_settings {
     int teams;              /* OMP_NUM_TEAMS, or 0 */
     int teams_thread_limit; /* OMP_TEAMS_THREAD_LIMIT, or 0 */
     enum fjomp_offload offload;
-    int library; /* KMP_LIBRARY, an enum fjomp_library */
+    int library;           /* KMP_LIBRARY, an enum fjomp_library */
+    bool libomp_throttles; /* KMP_ENABLE_TASK_THROTTLING */
     bool cancellation;
     bool display_affinity;
     bool has_places;             /* threads are bound to places */

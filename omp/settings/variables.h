@@ -32,6 +32,7 @@
     ROW(GOMP_DEBUG, natural, 0, HIDDEN | REPORT)                          \
     ROW(KMP_AFFINITY, text, 0, VERBOSE | LIBOMP | MAY_BE_EMPTY)           \
     ROW(KMP_BLOCKTIME, block_time, -1, VERBOSE | LIBOMP)                  \
+    ROW(KMP_ENABLE_TASK_THROTTLING, switch, true, VERBOSE | LIBOMP)       \
     ROW(KMP_HW_SUBSET, text, 0, VERBOSE | LIBOMP | MAY_BE_EMPTY)          \
     ROW(KMP_LIBRARY, library, FJOMP_LIBRARY_THROUGHPUT, VERBOSE | LIBOMP) \
     ROW(KMP_STACKSIZE, byte_size, 0, VERBOSE | LIBOMP_QUIET)              \

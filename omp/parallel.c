@@ -74,8 +74,8 @@ struct fjomp_team *fjomp_parallel_form(unsigned threads, unsigned useful)
 static FJ_NOINLINE void reshape(struct fjomp_team *team)
 {
     fj_arena_resize(&team->arena, team->size, team->size > team->region.cpus);
-    fj_barrier_reset(&team->barrier, &team->arena, team->size);
-    fj_barrier_reset(&team->gather, &team->arena, team->size - 1);
+    fj_barrier_reset(&team->barrier, &team->arena);
+    fj_barrier_reset(&team->gather, &team->arena);
     fjomp_reductions_free_abandoned(team);
 }
 
@@ -165,7 +165,7 @@ void fjomp_parallel_end(void)
     struct fjomp_team *team = member->team;
     fjomp_member_end(member);
     if (team->size > 1)
-        fj_gather_wait(&team->gather, &member->worker, ++team->primary.gathers);
+        fj_gather_wait(&team->gather, &member->worker);
     if (FJ_UNLIKELY(team->primary.reserved))
         fj_sub(team->region.extra_busy, team->primary.reserved, relaxed);
     fj_self->worker[FJ_TEAMS] = &team->region.outer->worker;

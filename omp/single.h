@@ -10,6 +10,12 @@ struct fjomp_singles {
     _Atomic(void *) copyprivate;
 };
 
+/* A member's. */
+struct fjomp_single_cursor {
+    uint64_t met; /* how many constructs it has */
+    bool won_last;
+};
+
 struct fjomp_member;
 
 /* Whether MEMBER is the one to run the next single construct. Implies no barrier. */

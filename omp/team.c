@@ -96,7 +96,7 @@ void fjomp_member_begin(struct fjomp_member *member)
                                                 : 0;
     if (settings->cancellation || fjomp_listening())
         member->mode |= FJOMP_GENERAL;
-    member->singles = team->start.singles;
+    member->singles.met = team->start.singles;
     fjomp_share_rewind(&member->share, team->start.first_share);
     if (FJ_UNLIKELY(settings->has_places || settings->display_affinity))
         take_place(member);

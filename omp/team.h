@@ -47,7 +47,7 @@ struct fjomp_member {
     struct fj_worker worker; /* its context is the running task's ICVs, or NULL for the region's */
     unsigned char mode;
     struct fjomp_team *team;
-    uint64_t singles; /* the number of the last single construct that it met */
+    struct fjomp_single_cursor singles;
     struct fjomp_share_cursor share;
     struct fjomp_loop_state loop;
     struct fjomp_clauses clauses;
@@ -81,7 +81,7 @@ struct fjomp_team {
         void (*fn)(void *);
         void *data;
         uint64_t first_share, singles; /* where the members' counts begin */
-        struct fj_topic between_regions, surplus;
+        struct fj_topic topic;
         bool show_affinity;
     } start;
 
@@ -96,7 +96,6 @@ struct fjomp_team {
     void *observed; /* the listeners' slot for the region */
     struct fjomp_primary {
         unsigned reserved; /* its part of extra_busy */
-        uint32_t gathers;
         uint64_t started; /* start.word, without a look at its line */
         _Atomic unsigned extra_busy;
     } primary;

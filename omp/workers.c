@@ -16,8 +16,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FAN_OUT = 4 };
-
 #define GENERATION ((uint64_t)1 << 32)
 
 static unsigned size_of(uint64_t word)
@@ -35,29 +33,19 @@ static bool includes(const void *start, uint64_t index)
     return index < size_of(fj_load(&((const struct fjomp_start *)start)->word, seq_cst));
 }
 
-static void wake_children(struct fjomp_team *team, unsigned index, unsigned size)
-{
-    unsigned first = FAN_OUT * index + 1;
-    if (first < size)
-        fj_wake_topic(&team->arena, &team->start.between_regions, first,
-                      FJ_MIN(first + FAN_OUT, size));
-}
-
 static void serve(void *argument)
 {
     struct fjomp_member *member = argument;
     struct fj_worker *worker = &member->worker;
     struct fjomp_team *team = member->team;
     struct fjomp_start *start = &team->start;
-    struct fj_wait needed = {includes,   start,           worker->index,
-                             FJ_NO_TASK, &start->surplus, .deadline = 0};
-    struct fj_wait next = {has_changed,  start, 0, FJ_ANY_TASK, &start->between_regions,
-                           .deadline = 0};
+    struct fj_wait needed = {includes, start, worker->index, FJ_NO_TASK, &start->topic, 0};
+    struct fj_wait next = {has_changed, start, 0, FJ_ANY_TASK, &start->topic, 0};
     for (;;) {
         if (!includes(start, worker->index))
             fj_wait(worker, &needed);
         next.value = fj_load(&start->word, seq_cst);
-        wake_children(team, worker->index, size_of(next.value));
+        fj_wake_children(&team->arena, &start->topic, worker->index, size_of(next.value));
         if (!start->fn)
             break;
         __builtin_prefetch(start->data);
@@ -101,12 +89,9 @@ void fjomp_workers_start(struct fjomp_team *team, void (*fn)(void *), void *data
     start->data = data;
     fj_jitter();
     fj_store(&start->word, team->primary.started, seq_cst);
-    wake_children(team, 0, size);
-    if (FJ_UNLIKELY(size != old_size)) {
-        unsigned first = FJ_MIN(size, old_size), end = FJ_MAX(size, old_size);
-        fj_wake_topic(&team->arena, &start->between_regions, first, end);
-        fj_wake_topic(&team->arena, &start->surplus, first, end);
-    }
+    fj_wake_children(&team->arena, &start->topic, 0, size);
+    if (FJ_UNLIKELY(size < old_size))
+        fj_wake_topic(&team->arena, &start->topic, size, old_size);
 }
 
 void fjomp_workers_dismiss(struct fjomp_team *team)

@@ -9,11 +9,11 @@
 
 enum { LEAST_ALLOWANCE = 2 << 10, MOST_ALLOWANCE = 256 << 10 };
 
-static const struct fj_thread stranger;
+static const struct fj_thread unattached;
 static pthread_key_t exit_key;
 
 __thread struct fj_thread *fj_self __attribute__((tls_model("initial-exec"))) =
-    (struct fj_thread *)&stranger;
+    (struct fj_thread *)&unattached;
 
 static void detach(void *record)
 {
@@ -22,7 +22,7 @@ static void detach(void *record)
         if (thread->at_exit[face])
             thread->at_exit[face]();
     fj_watch(FJ_EXITS);
-    fj_self = (struct fj_thread *)&stranger;
+    fj_self = (struct fj_thread *)&unattached;
     free(thread);
 }
 
@@ -49,9 +49,14 @@ void fj_thread_adopt(struct fj_thread *thread)
     fj_self = thread;
 }
 
+bool fj_thread_is_attached(void)
+{
+    return fj_self != &unattached;
+}
+
 struct fj_thread *fj_thread_attach(void)
 {
-    if (fj_self == &stranger)
+    if (!fj_thread_is_attached())
         fj_thread_adopt(fj_thread_new(fj_os_stack_size()));
     return fj_self;
 }

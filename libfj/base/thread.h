@@ -19,9 +19,9 @@ struct fj_thread {
 
     /* What its recent waits have shown about its CPU. See backoff.c. */
     struct fj_thread_waiting {
-        unsigned spin_ns;
+        unsigned spin_ns, shared_yields;
         bool shares_cpu;
-        uint64_t shun_yields_until, regained_cpu_at;
+        uint64_t avoid_yields_until, regained_cpu_at;
     } waiting;
 
     /* Its last turn at a busy lock. See cohort.c. */
@@ -51,8 +51,9 @@ extern FJ_EXPORT __thread struct fj_thread *fj_self __attribute__((tls_model("in
 
 /* The calling thread's own record, which lasts until the thread exits. */
 struct fj_thread *fj_thread_attach(void);
+bool fj_thread_is_attached(void);
 
-/* The same in two steps, for a thread's creator and then the thread. A thread's first call of
+/* fj_thread_attach in two steps, for a thread's creator and then the thread. A thread's first call of
  * malloc or free reserves 64 MB of addresses, which a program under `ulimit -v` may need. A
  * STACK_SIZE of 0 means the default. */
 struct fj_thread *fj_thread_new(size_t stack_size);

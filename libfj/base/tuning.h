@@ -4,6 +4,22 @@
 #define FJ_BASE_TUNING_H
 
 /* Waiting. */
+enum {
+    /* Until a waiter sleeps. Waking a large team then costs under 2% of the time that it waited. */
+    FJ_PATIENCE_NS = 3000000,
+    /* Until it first yields. Most barriers and regions end sooner than that. */
+    FJ_LEAST_SPIN_NS = 5000,
+    /* Between yields on a CPU that nobody else wants: yields then take about 1% of the time. */
+    FJ_MOST_SPIN_NS = 32000,
+    /* A yield that returns sooner than this has not switched threads twice. */
+    FJ_IDLE_YIELD_NS = 1200,
+    /* One that takes longer has given away a time slice, which Linux makes at least 0.7 ms. */
+    FJ_TIME_SLICE_NS = 500000,
+    /* Long enough for a sleeping thread to wake and answer. */
+    FJ_WAKE_AND_ANSWER_NS = 50000,
+    /* Less than any round of spins or any yield takes. Counted when the clock shows less. */
+    FJ_LEAST_STEP_NS = 30,
+};
 
 /* Locks. */
 enum {

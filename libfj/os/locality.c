@@ -56,16 +56,22 @@ static FJ_NOINLINE uint32_t learn(void)
     return location;
 }
 
-struct fj_location fj_locate(void)
+unsigned fj_cpu(void)
 {
     int saved = errno;
     unsigned cpu = (unsigned)sched_getcpu();
-    uint32_t location = 0;
-    if (cpu < MOST_CPUS) {
-        location = fj_load(&locations[cpu], relaxed);
-        if (FJ_UNLIKELY(!location))
-            location = learn();
-    }
     errno = saved;
+    return cpu;
+}
+
+struct fj_location fj_locate(void)
+{
+    unsigned cpu = fj_cpu();
+    uint32_t location = cpu < MOST_CPUS ? fj_load(&locations[cpu], relaxed) : KNOWN;
+    if (FJ_UNLIKELY(!location)) {
+        int saved = errno;
+        location = learn();
+        errno = saved;
+    }
     return (struct fj_location){(uint16_t)location, (uint16_t)((location & ~KNOWN) >> 16)};
 }

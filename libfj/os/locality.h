@@ -19,4 +19,7 @@ struct fj_location {
  * Allocates nothing, takes no lock and keeps errno. */
 struct fj_location fj_locate(void);
 
+/* The processor's own number, or UINT_MAX. Keeps errno. */
+unsigned fj_cpu(void);
+
 #endif

@@ -1,25 +1,19 @@
-/* A combining-tree barrier for an arena, whose waiters run tasks. The protocol is in barrier.c. */
+/* A barrier for an arena, whose waiters run tasks. */
 #ifndef FJ_SCHED_BARRIER_H
 #define FJ_SCHED_BARRIER_H
 
 #include "libfj/sched/sleep.h"
-
-struct fj_barrier_node {
-    FJ_OWN_LINE _Atomic uint64_t count;
-    struct fj_topic topic;
-};
+#include "libfj/sync/combining_tree.h"
 
 /* Zeroed memory at first. */
 struct fj_barrier {
-    struct fj_barrier_node root;
-
-    FJ_OWN_LINE struct fj_barrier_node *lower; /* the other nodes, leaves first */
-    unsigned size, radix, lower_capacity;
+    struct fj_combining_tree tree;
+    FJ_OWN_LINE struct fj_topic topic;
     _Atomic bool broken;
 };
 
-/* Prepares for SIZE arrivals, and mends a broken barrier. Nobody may be inside it. */
-void fj_barrier_reset(struct fj_barrier *barrier, const struct fj_arena *arena, unsigned size);
+/* Prepares for all of ARENA's workers, and mends a broken barrier. Nobody may be inside it. */
+void fj_barrier_reset(struct fj_barrier *barrier, const struct fj_arena *arena);
 void fj_barrier_destroy(struct fj_barrier *barrier);
 
 /* Waits for all the arena's workers and all their tasks, and then moves on to the next phase.
@@ -31,12 +25,25 @@ void fj_barrier_break(struct fj_barrier *barrier, struct fj_arena *arena);
 
 static inline bool fj_barrier_is_broken(const struct fj_barrier *barrier)
 {
-    return fj_load(&barrier->broken, acquire);
+    return fj_load(&barrier->broken, seq_cst);
 }
 
-/* Used as a gather, a barrier counts every worker but the first. They report once their own tasks
- * have ended, and do not wait. The first worker waits for the ROUND'th gather, counting from 1. */
+/* A gather is a barrier at which only worker 0 waits, and the others just report. Each calls these
+ * once its own tasks have ended. */
 void fj_gather_report(struct fj_barrier *gather, struct fj_worker *worker);
-void fj_gather_wait(struct fj_barrier *gather, struct fj_worker *worker, uint32_t round);
+void fj_gather_wait(struct fj_barrier *gather, struct fj_worker *worker);
+
+/* Wakes workers 1 to SIZE - 1 down a tree. Every worker, from 0, calls it with its own INDEX once it
+ * has seen the seq_cst change that they await on TOPIC. */
+void fj_wake_children_slowly(struct fj_arena *arena, const struct fj_topic *topic, unsigned index,
+                             unsigned size);
+
+static inline void fj_wake_children(struct fj_arena *arena, const struct fj_topic *topic,
+                                    unsigned index, unsigned size)
+{
+    fj_jitter();
+    if (FJ_UNLIKELY(fj_load(&topic->sleepers, seq_cst)))
+        fj_wake_children_slowly(arena, topic, index, size);
+}
 
 #endif

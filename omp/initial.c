@@ -2,12 +2,16 @@
  * in a child process. */
 #include "omp/initial.h"
 
-#include "gomp_shim/abi.h"
 #include "libfj/base/atfork.h"
 #include "libfj/sync/backoff.h"
 #include "omp/device/numbers.h"
 #include "omp/parallel.h"
+#include "omp/routines.h"
 #include "omp/settings/settings.h"
+#include "omp/team_pool.h"
+
+#include <errno.h>
+#include <pthread.h>
 
 static void release_teams(void)
 {
@@ -19,7 +23,8 @@ static void release_teams(void)
     struct fjomp_team *team = member->team;
     fjomp_member_end(member);
     fj_self->worker[FJ_TEAMS] = NULL;
-    fjomp_team_destroy(&team);
+    fjomp_pool_release(member);
+    fjomp_team_free(team);
 }
 
 /* Only the forking thread exists in the child, so it abandons its teams' workers, and the regions
@@ -27,9 +32,10 @@ static void release_teams(void)
  */
 static void abandon_workers(void)
 {
+    fjomp_pool_forget();
     for (struct fjomp_member *member = fjomp_member_if_any(); member;
          member = member->team->region.outer) {
-        member->nested.hot = NULL;
+        fj_store(&member->nested.own_slot.team, NULL, relaxed);
         if (fjomp_team_size(member->team) > 1) {
             fj_store(&member->team->barrier.broken, true, relaxed);
             fj_store(&member->team->gather.broken, true, relaxed);
@@ -55,6 +61,7 @@ static void start_initial_task(struct fjomp_team *team, struct fjomp_member *out
 struct fjomp_member *fjomp_member_create_initial(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    int saved = errno;
     pthread_once(&once, set_up_process);
     struct fj_thread *thread = fj_thread_attach();
     struct fjomp_team *team = fjomp_team_new();
@@ -66,8 +73,11 @@ struct fjomp_member *fjomp_member_create_initial(void)
         icvs.threads = FJ_MIN(icvs.threads, cpus);
     }
     thread->at_exit[FJ_TEAMS] = release_teams;
+    struct fjomp_member *member = fjomp_team_member(team, 0);
+    member->nested.own_slot.is_outermost = true;
     start_initial_task(team, NULL, &icvs, cpus);
-    return fjomp_team_member(team, 0);
+    errno = saved;
+    return member;
 }
 
 void fjomp_run_initial_task(void (*fn)(void *), void *data, const struct fjomp_icvs *icvs)
@@ -85,8 +95,7 @@ static int release_threads(void)
     struct fjomp_member *member = fjomp_member();
     if (member->team->region.level > 0)
         return -1;
-    fjomp_team_destroy(member->nested.hot_slot);
-    fjomp_team_destroy(&member->nested.solo);
+    fjomp_pool_release(member);
     return 0;
 }
 

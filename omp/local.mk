@@ -26,6 +26,7 @@ libfj_la_SOURCES += \
 	omp/taskgroup.c omp/taskgroup.h \
 	omp/taskloop.c omp/taskloop.h \
 	omp/team.c omp/team.h \
+	omp/team_pool.c omp/team_pool.h \
 	omp/thread_ids.c omp/thread_ids.h \
 	omp/threadprivate.c omp/threadprivate.h \
 	omp/workers.c omp/workers.h

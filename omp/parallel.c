@@ -1,12 +1,13 @@
 #include "omp/parallel.h"
 
-#include "gomp_shim/abi.h"
 #include "libfj/base/fail.h"
 #include "libfj/sched/arena.h"
 #include "omp/foreign.h"
 #include "omp/reduction.h"
+#include "omp/routines.h"
 #include "omp/settings/affinity.h"
 #include "omp/settings/settings.h"
+#include "omp/team_pool.h"
 #include "omp/workers.h"
 
 #include <limits.h>
@@ -41,7 +42,7 @@ struct fjomp_team *fjomp_solo_team(struct fjomp_member *outer)
 {
     if (FJ_UNLIKELY(!outer->nested.solo)) {
         outer->nested.solo = fjomp_team_new();
-        fjomp_team_member(outer->nested.solo, 0)->nested.hot_slot = outer->nested.hot_slot;
+        fjomp_team_member(outer->nested.solo, 0)->nested.slot = outer->nested.slot;
     }
     return outer->nested.solo;
 }
@@ -62,11 +63,7 @@ struct fjomp_team *fjomp_parallel_form(unsigned threads, unsigned useful)
         fj_fatal("a team of %d threads was asked for, and the limit is %d; check OMP_NUM_THREADS, "
                  "omp_set_num_threads and num_threads clauses",
                  (int)size, FJOMP_MAX_THREADS);
-    if (FJ_UNLIKELY(!*outer->nested.hot_slot))
-        *outer->nested.hot_slot = fjomp_team_new();
-    struct fjomp_team *team = *outer->nested.hot_slot;
-    team->size =
-        size <= team->arena.enrolled ? size : fjomp_workers_hire(team, size, icvs->dynamic);
+    struct fjomp_team *team = fjomp_pool_take(outer, size, icvs->dynamic);
     team->primary.reserved = reserved;
     return team;
 }
@@ -115,15 +112,18 @@ static FJ_NOINLINE void bind_initial_thread(struct fjomp_member *initial)
 }
 
 /* For OMP_DISPLAY_AFFINITY. Each stock runtime has its own idea of a change. */
-static FJ_COLD bool affinity_changes(const struct fjomp_team *team, const struct fjomp_region *next,
+static FJ_COLD bool affinity_changes(struct fjomp_team *team, const struct fjomp_region *next,
                                      bool binds)
 {
-    bool moves = team->size > 1 && next->policy != team->region.policy;
     if (fjomp_describes_like_libomp())
-        return moves || fj_self->openmp.shown_level != next->level ||
+        return (team->size > 1 && next->policy != team->region.policy) ||
+               fj_self->openmp.shown_level != next->level ||
                fj_self->openmp.shown_size != team->size;
-    return team->size == 1 ? binds
-                           : moves || team->size != fjomp_team_size(team) || next->level > 1;
+    if (team->size == 1 || next->level > 1)
+        return team->size > 1 || binds;
+    struct fjomp_shown last = team->primary.shown;
+    team->primary.shown = (struct fjomp_shown){team->size, next->policy};
+    return last.size != team->size || last.policy != next->policy;
 }
 
 void fjomp_parallel_start(struct fjomp_team *team, void (*fn)(void *), void *data, unsigned bind,
@@ -165,11 +165,12 @@ void fjomp_parallel_end(void)
     struct fjomp_team *team = member->team;
     fjomp_member_end(member);
     if (team->size > 1)
-        fj_gather_wait(&team->gather, &member->worker);
+        fjomp_workers_gather(team);
     if (FJ_UNLIKELY(team->primary.reserved))
         fj_sub(team->region.extra_busy, team->primary.reserved, relaxed);
     fj_self->worker[FJ_TEAMS] = &team->region.outer->worker;
     FJOMP_EVENT(region_end(team->observed));
+    fjomp_pool_put_back(team);
 }
 
 void fjomp_parallel(void (*fn)(void *), void *data, unsigned threads, unsigned bind)

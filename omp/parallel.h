@@ -17,7 +17,8 @@ struct fjomp_team *fjomp_parallel_form(unsigned threads, unsigned useful);
 void fjomp_parallel_start(struct fjomp_team *team, void (*fn)(void *), void *data, unsigned bind,
                           struct fjomp_reductions *reductions);
 
-/* Member 0 waits for the team and its tasks, and returns to the region around. */
+/* Member 0 waits for the team and its tasks, and returns to the region around. The team may then
+ * be another thread's. */
 void fjomp_parallel_end(void);
 
 /* Makes the caller member 0 of TEAM, whose region is filled in. */

@@ -1,9 +1,9 @@
 /* Where the calling code stands: its team, its ancestors, its task and its settings. */
-#include "gomp_shim/abi.h"
 #include "libfj/os/os.h"
 #include "libfj/sched/frame.h"
 #include "omp/foreign.h"
 #include "omp/place.h"
+#include "omp/routines.h"
 #include "omp/team.h"
 
 struct fjomp_icvs *fjomp_own_icvs(void)

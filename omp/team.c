@@ -1,11 +1,11 @@
 #include "omp/team.h"
 
-#include "gomp_shim/abi.h"
 #include "libfj/base/fail.h"
 #include "libfj/sched/arena.h"
 #include "libfj/sched/wait.h"
 #include "omp/reduction.h"
 #include "omp/settings/affinity.h"
+#include "omp/routines.h"
 #include "omp/settings/settings.h"
 #include "omp/workers.h"
 
@@ -15,9 +15,8 @@ struct fjomp_member *fjomp_member_new(struct fjomp_team *team)
 {
     struct fjomp_member *member = fj_allocate_lines(sizeof *member);
     member->team = team;
-    member->nested.hot_slot = &member->nested.hot;
+    member->nested.slot = &member->nested.own_slot;
     member->placement.place = -1;
-
     return member;
 }
 
@@ -25,41 +24,27 @@ struct fjomp_team *fjomp_team_new(void)
 {
     struct fjomp_team *team = fj_allocate_lines(sizeof *team);
     team->settings = fjomp_settings();
-    team->size = 1;
+    team->size = team->primary.threads = 1;
     fj_arena_enrol(&team->arena, &fjomp_member_new(team)->worker);
     fj_arena_resize(&team->arena, 1, false);
     return team;
 }
 
-/* Teams of one nest as deeply as the program recurses, so they are freed in a loop. */
-static struct fjomp_team *destroy_all_but_solo(struct fjomp_team *team)
+void fjomp_team_free(struct fjomp_team *team)
 {
-    struct fjomp_team *solo = fjomp_team_member(team, 0)->nested.solo;
     unsigned count = team->arena.enrolled;
     struct fjomp_member **members = fj_allocate(count * sizeof(struct fjomp_member *));
     for (unsigned i = 0; i < count; i++)
         members[i] = fjomp_team_member(team, i);
-    fjomp_workers_dismiss(team);
     fj_arena_destroy(&team->arena);
-    for (unsigned i = 0; i < count; i++) {
-        fjomp_team_destroy(&members[i]->nested.hot);
-        if (i > 0)
-            fjomp_team_destroy(&members[i]->nested.solo);
+    for (unsigned i = 0; i < count; i++)
         free(members[i]);
-    }
     free(members);
     fj_barrier_destroy(&team->barrier);
     fj_barrier_destroy(&team->gather);
     fjomp_shares_destroy(&team->shares);
     fjomp_reductions_free_abandoned(team);
     free(team);
-    return solo;
-}
-
-void fjomp_team_destroy(struct fjomp_team **team)
-{
-    while (*team)
-        *team = destroy_all_but_solo(*team);
 }
 
 static FJ_NOINLINE void take_place(struct fjomp_member *member)
@@ -71,11 +56,14 @@ static FJ_NOINLINE void take_place(struct fjomp_member *member)
         return;
     }
     if (team->settings->has_places) {
-        int before = member->worker.index > 0 ? member->placement.place : outer->placement.place;
+        int own = outer->placement.place;
+        int *place = member->worker.index > 0 ? &member->runner.thread->place : &own;
         member->placement = fjomp_member_placement(outer->placement, team->region.policy,
                                                    fjomp_team_size(team), member->worker.index);
-        if (member->placement.place != before)
-            fjomp_bind_to_place(member->placement.place);
+        if (member->placement.place != *place) {
+            *place = member->placement.place;
+            fjomp_bind_to_place(*place);
+        }
     }
     if (team->start.show_affinity) {
         fj_self->openmp.shown_level = team->region.level;

@@ -15,8 +15,6 @@
 #include "omp/share.h"
 #include "omp/single.h"
 
-#include <pthread.h>
-
 /* A taskgroup, or the like around an implicit task or a worksharing construct. */
 struct fjomp_group {
     struct fj_taskgroup taskgroup;
@@ -34,12 +32,24 @@ enum {
     FJOMP_ALONE = 8,   /* in a team of one */
 };
 
+/* Where a team waits for its next region. See team_pool.c. */
+struct fjomp_team_slot {
+    _Atomic(struct fjomp_team *) team;
+    bool is_outermost;
+};
+
 /* The teams that a member keeps for the regions that it starts. */
 struct fjomp_nested {
     struct fjomp_team *solo; /* for those of one thread */
-    struct fjomp_team *hot;  /* for the others */
-    /* Points to `hot`. But a team of one borrows its outer member's, which is idle meanwhile. */
-    struct fjomp_team **hot_slot;
+    /* For the others: `own_slot`. But a team of one uses its outer member's, idle meanwhile. */
+    struct fjomp_team_slot *slot, own_slot;
+};
+
+/* Who runs a member other than the first. See workers.c. */
+struct fjomp_runner {
+    struct fjomp_thread *thread;
+    fj_lock lock;
+    uint64_t word; /* the start word of the member's last region */
 };
 
 /* Only the member's own thread uses what follows `worker`. */
@@ -54,7 +64,7 @@ struct fjomp_member {
     struct fjomp_placement placement;
 
     struct fjomp_nested nested;
-    pthread_t thread;
+    struct fjomp_runner runner;
 
     struct fjomp_group root;
     struct fjomp_combining combining; /* which its neighbours use too */
@@ -81,8 +91,8 @@ struct fjomp_team {
         void (*fn)(void *);
         void *data;
         uint64_t first_share, singles; /* where the members' counts begin */
-        struct fj_topic topic;
-        bool show_affinity;
+        uint64_t float_mode;           /* if it is nested */
+        bool is_nested, show_affinity;
     } start;
 
     FJ_OWN_LINE struct fjomp_region region;
@@ -95,10 +105,22 @@ struct fjomp_team {
     FJ_OWN_LINE unsigned size;
     void *observed; /* the listeners' slot for the region */
     struct fjomp_primary {
+        unsigned threads;  /* so many members have one, the first included */
         unsigned reserved; /* its part of extra_busy */
-        uint64_t started; /* start.word, without a look at its line */
+        bool is_nested;    /* in a region of several threads */
+        struct fjomp_shown {
+            unsigned size, policy;
+        } shown;                /* of its last outermost region, for OMP_DISPLAY_AFFINITY */
+        uint64_t started;       /* start.word, without a look at its line */
+        _Atomic uint64_t ended; /* that of the last region that has */
         _Atomic unsigned extra_busy;
     } primary;
+
+    /* Changed under the pool's lock. */
+    FJ_OWN_LINE struct fjomp_pooled {
+        struct fjomp_team_slot *slot;
+        struct fjomp_team *next, **link;
+    } pooled;
 
     struct fjomp_singles singles;
     _Atomic(struct fjomp_abandoned *) abandoned; /* see reduction.c */
@@ -145,8 +167,8 @@ static inline const struct fjomp_icvs *fjomp_icvs(void)
 struct fjomp_team *fjomp_team_new(void);
 struct fjomp_member *fjomp_member_new(struct fjomp_team *team);
 
-/* Ends an idle team's threads, and frees it with every team nested in it. Sets *TEAM to NULL. */
-void fjomp_team_destroy(struct fjomp_team **team);
+/* TEAM has no threads, and its members keep no teams. */
+void fjomp_team_free(struct fjomp_team *team);
 
 /* The calling thread begins, and ends, MEMBER's implicit task. */
 void fjomp_member_begin(struct fjomp_member *member);

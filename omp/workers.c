@@ -1,20 +1,32 @@
-/* The primary thread fills team->start, then stores its word (release). A worker that sees a new
- * word (seq_cst) and is within its size runs the region. The other fields stay as they are until
- * that worker has reported to the gather. A surplus worker reads only the word.
+/* Starting a region. The primary thread fills team->start, and then stores its word. A worker runs
+ * the region if the word is new to its member and the size covers it. The other fields stay as they
+ * are until that worker has reported to the gather. A surplus worker reads only the word. Sleepers
+ * are woken down a tree, as in barrier.c: all accesses to the word are seq_cst.
  *
  * A worker does not wait for the end of a region. It reports, and waits for the next word, running
- * the old region's tasks meanwhile. Sleepers are woken down a tree, and by the primary thread when
- * a change of size moves them in or out of the team. */
+ * the old region's tasks meanwhile.
+ *
+ * Changing teams. A thread's state goes round IDLE (perhaps ASLEEP), CALLED and BUSY. Its owner
+ * stores CALLED and IDLE, and the thread the others. The owner does not wait for a released thread
+ * to notice, so a member has a lock, which its next thread waits for. A release comes before the
+ * next word, and a worker reads its state after the word, so it never runs a region that is
+ * another's. */
 #include "omp/workers.h"
 
 #include "libfj/base/fail.h"
+#include "libfj/os/float_mode.h"
 #include "libfj/sched/arena.h"
 #include "libfj/sched/threads.h"
 #include "libfj/sched/wait.h"
-#include "omp/settings/settings.h"
+#include "libfj/sync/backoff.h"
 
 #include <stdlib.h>
-#include <string.h>
+
+enum { IDLE, ASLEEP, CALLED, BUSY };
+
+/* Seldom enough to leave the primary thread's line alone while regions follow each other closely.
+ */
+enum { LOOKS_PER_END_CHECK = 256 };
 
 #define GENERATION ((uint64_t)1 << 32)
 
@@ -23,61 +35,184 @@ static unsigned size_of(uint64_t word)
     return word % GENERATION;
 }
 
-static bool has_changed(const void *start, uint64_t word)
+struct listener {
+    const struct fjomp_thread *thread;
+    const struct fjomp_team *team;
+    unsigned *looks;
+};
+
+static bool is_released(const struct fjomp_thread *thread)
 {
-    return fj_load(&((const struct fjomp_start *)start)->word, seq_cst) != word;
+    return fj_load(&thread->state, seq_cst) != BUSY;
 }
 
-static bool includes(const void *start, uint64_t index)
+static bool has_news(const void *subject, uint64_t word)
 {
-    return index < size_of(fj_load(&((const struct fjomp_start *)start)->word, seq_cst));
+    const struct listener *listener = subject;
+    return fj_load(&listener->team->start.word, seq_cst) != word || is_released(listener->thread);
 }
 
-static void serve(void *argument)
+static bool is_included(const void *subject, uint64_t index)
 {
-    struct fjomp_member *member = argument;
+    const struct listener *listener = subject;
+    return index < size_of(fj_load(&listener->team->start.word, seq_cst)) ||
+           is_released(listener->thread);
+}
+
+static bool has_ended(const struct fjomp_team *team, uint64_t word)
+{
+    return fj_load(&team->primary.ended, relaxed) == word;
+}
+
+static bool has_news_or_has_ended(const void *subject, uint64_t word)
+{
+    const struct listener *listener = subject;
+    return has_news(subject, word) ||
+           (++*listener->looks % LOOKS_PER_END_CHECK == 0 && has_ended(listener->team, word));
+}
+
+/* A sleeper that might take tasks is counted in the arena, and a whole team would queue for that
+ * count when it wakes. So a worker stops looking for tasks once it sees that the region has ended.
+ */
+static void await_news(const struct fjomp_thread *thread, struct fjomp_member *member,
+                       uint64_t word)
+{
     struct fj_worker *worker = &member->worker;
-    struct fjomp_team *team = member->team;
-    struct fjomp_start *start = &team->start;
-    struct fj_wait needed = {includes, start, worker->index, FJ_NO_TASK, &start->topic, 0};
-    struct fj_wait next = {has_changed, start, 0, FJ_ANY_TASK, &start->topic, 0};
-    for (;;) {
-        if (!includes(start, worker->index))
-            fj_wait(worker, &needed);
-        next.value = fj_load(&start->word, seq_cst);
-        fj_wake_children(&team->arena, &start->topic, worker->index, size_of(next.value));
-        if (!start->fn)
-            break;
-        __builtin_prefetch(start->data);
-        fjomp_member_begin(member);
-        FJOMP_BODY();
-        start->fn(start->data);
-        fjomp_member_end(member);
-        if (FJ_UNLIKELY(fj_barrier_is_broken(&team->gather)))
-            break; /* in a child process, where this is the only thread */
-        fj_gather_report(&team->gather, worker);
-        fj_wait(worker, &next);
+    unsigned looks = 0;
+    const struct listener listener = {thread, member->team, &looks};
+    if (worker->index >= size_of(word)) {
+        fj_wait(worker,
+                &(struct fj_wait){is_included, &listener, worker->index, .scope = FJ_NO_TASK});
+        return;
     }
-    fj_self->worker[FJ_TEAMS] = NULL;
+    fj_wait(worker,
+            &(struct fj_wait){has_news_or_has_ended, &listener, word, .scope = FJ_ANY_TASK});
+    if (!has_news(&listener, word))
+        fj_wait(worker, &(struct fj_wait){has_news, &listener, word, .scope = FJ_NO_TASK});
 }
 
-unsigned fjomp_workers_hire(struct fjomp_team *team, unsigned size, bool may_fall_short)
+static void run_region(struct fjomp_member *member, uint64_t word)
 {
-    while (team->arena.enrolled < size) {
-        struct fjomp_member *member = fjomp_member_new(team);
-        fj_arena_enrol(&team->arena, &member->worker);
-        int error = fj_thread_start(&member->thread, team->settings->stack_size, serve, member);
-        if (!error)
-            continue;
-        free(member);
-        team->arena.enrolled--;
-        if (may_fall_short)
-            return team->arena.enrolled;
-        fj_fatal("cannot create thread %u of %u: %s; lower OMP_NUM_THREADS or OMP_STACKSIZE, or "
-                 "raise the limits on processes and memory",
-                 team->arena.enrolled + 1, size, strerror(error));
+    struct fjomp_team *team = member->team;
+    const struct fjomp_start *start = &team->start;
+    __builtin_prefetch(start->data);
+    member->runner.word = word;
+    fj_wake_children(&team->arena, member->worker.index, size_of(word));
+    if (start->is_nested)
+        fj_float_mode_set(start->float_mode);
+    fjomp_member_begin(member);
+    FJOMP_BODY();
+    start->fn(start->data);
+    fjomp_member_end(member);
+}
+
+/* Until the thread is released. Returns false in a child process, where it is the only thread. */
+static bool serve(const struct fjomp_thread *thread, struct fjomp_member *member)
+{
+    struct fjomp_team *team = member->team;
+    for (;;) {
+        uint64_t word = fj_load(&team->start.word, seq_cst);
+        fj_jitter();
+        if (is_released(thread))
+            return true;
+        if (word != member->runner.word && member->worker.index < size_of(word)) {
+            run_region(member, word);
+            if (FJ_UNLIKELY(fj_barrier_is_broken(&team->gather)))
+                return false;
+            fj_gather_report(&team->gather, &member->worker);
+        }
+        await_news(thread, member, word);
     }
-    return size;
+}
+
+static struct fjomp_member *await_call(struct fjomp_thread *thread)
+{
+    struct fj_backoff backoff = {.crowded = true};
+    for (uint32_t state; (state = fj_load(&thread->state, acquire)) != CALLED;)
+        if (!fj_backoff_step(&backoff) && fj_cas(&thread->state, &state, ASLEEP, relaxed, relaxed))
+            fj_os_sleep(&thread->state, ASLEEP, FJ_FOREVER);
+    fj_store(&thread->state, BUSY, relaxed);
+    return thread->member;
+}
+
+static void thread_main(void *argument)
+{
+    struct fjomp_thread *thread = argument;
+    bool goes_on = true;
+    for (struct fjomp_member *member; goes_on && (member = await_call(thread)) != NULL;) {
+        fj_lock_take(&member->runner.lock);
+        goes_on = serve(thread, member);
+        fj_self->worker[FJ_TEAMS] = NULL;
+        fj_lock_release(&member->runner.lock);
+    }
+    free(thread);
+}
+
+/* The thread may be gone before the wake-up, which then does nothing or wakes a stranger early. */
+static void call(struct fjomp_thread *thread, struct fjomp_member *member)
+{
+    thread->member = member;
+    fj_jitter();
+    if (fj_swap(&thread->state, CALLED, seq_cst) == ASLEEP)
+        fj_os_wake(&thread->state, 1);
+}
+
+int fjomp_threads_create(struct fjomp_thread **tail, unsigned count, size_t stack_size)
+{
+    struct fj_thread_request *requests = fj_allocate_zeroed(count, sizeof *requests);
+    for (unsigned i = 0; i < count; i++)
+        requests[i].argument = fj_allocate_lines(sizeof **tail);
+    int error = fj_threads_start(requests, count, stack_size, thread_main);
+    for (unsigned i = 0; i < count; i++) {
+        struct fjomp_thread *thread = requests[i].argument;
+        if (!requests[i].has_started) {
+            free(thread);
+            continue;
+        }
+        thread->handle = requests[i].handle;
+        thread->place = -1;
+        *tail = thread;
+        tail = &thread->next;
+    }
+    free(requests);
+    return error;
+}
+
+void fjomp_thread_assign(struct fjomp_thread *thread, struct fjomp_member *member)
+{
+    member->runner.thread = thread;
+    call(thread, member);
+}
+
+struct fjomp_thread *fjomp_thread_release(struct fjomp_member *member)
+{
+    struct fjomp_thread *thread = member->runner.thread;
+    fj_store(&thread->state, IDLE, seq_cst);
+    fj_wake_worker(&member->worker);
+    return thread;
+}
+
+void fjomp_threads_await_leaving(const struct fjomp_team *team)
+{
+    for (unsigned i = 1; i < team->arena.enrolled; i++) {
+        fj_lock *lock = &fjomp_team_member(team, i)->runner.lock;
+        fj_lock_take(lock);
+        fj_lock_release(lock);
+    }
+}
+
+void fjomp_threads_end(struct fjomp_thread *list, bool waits)
+{
+    while (list) {
+        struct fjomp_thread *thread = list;
+        pthread_t handle = thread->handle;
+        list = thread->next;
+        call(thread, NULL);
+        if (waits)
+            fj_thread_join(handle);
+        else
+            fj_os_thread_detach(handle);
+    }
 }
 
 void fjomp_workers_start(struct fjomp_team *team, void (*fn)(void *), void *data)
@@ -87,17 +222,24 @@ void fjomp_workers_start(struct fjomp_team *team, void (*fn)(void *), void *data
     team->primary.started += GENERATION - old_size + size;
     start->fn = fn;
     start->data = data;
+    if (size == 1) { /* it has no workers */
+        fj_store(&start->word, team->primary.started, relaxed);
+        return;
+    }
+    /* libgomp's nested threads are always new, so they have their creator's mode. */
+    if (team->primary.is_nested)
+        start->float_mode = fj_float_mode();
+    start->is_nested = team->primary.is_nested;
     fj_jitter();
     fj_store(&start->word, team->primary.started, seq_cst);
-    fj_wake_children(&team->arena, &start->topic, 0, size);
-    if (FJ_UNLIKELY(size < old_size))
-        fj_wake_topic(&team->arena, &start->topic, size, old_size);
+    fj_wake_children(&team->arena, 0, size);
+    /* Those that are left out must stop counting as sleepers that might take tasks. */
+    for (unsigned i = size; i < old_size; i++)
+        fj_wake_worker(fj_arena_worker(&team->arena, i));
 }
 
-void fjomp_workers_dismiss(struct fjomp_team *team)
+void fjomp_workers_gather(struct fjomp_team *team)
 {
-    team->size = team->arena.enrolled;
-    fjomp_workers_start(team, NULL, NULL);
-    for (unsigned i = 1; i < team->size; i++)
-        fj_thread_join(fjomp_team_member(team, i)->thread);
+    fj_gather_wait(&team->gather, fj_arena_worker(&team->arena, 0));
+    fj_store(&team->primary.ended, team->primary.started, relaxed);
 }

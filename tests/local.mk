@@ -32,11 +32,13 @@ EXTRA_DIST += $(TESTS) tests/README.md tests/harness/run tests/harness/run-progr
 mostlyclean-local:
 	rm -rf tests/work
 
-large_tests = tests/teams/contention.c \
+large_tests = tests/teams/nesting.c tests/teams/wakeups.c \
+	tests/teams/contention.c \
 	tests/lifetime/memory.c tests/lifetime/threads.c tests/lifetime/fork.c \
 	tests/tasks/random.c
 
 TESTS += $(large_tests) tests/harness/self.sh \
+	tests/teams/host.c \
 	tests/teams/regions.c tests/teams/identity.c tests/teams/synchronisation.c \
 	tests/teams/locks.c tests/teams/waiting.c tests/teams/fortran.f90 \
 	tests/tasks/basics.c tests/tasks/at_once.c tests/tasks/deferral.c tests/tasks/order.c \

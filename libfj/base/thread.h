@@ -53,8 +53,8 @@ extern FJ_EXPORT __thread struct fj_thread *fj_self __attribute__((tls_model("in
 struct fj_thread *fj_thread_attach(void);
 bool fj_thread_is_attached(void);
 
-/* fj_thread_attach in two steps, for a thread's creator and then the thread. A thread's first call of
- * malloc or free reserves 64 MB of addresses, which a program under `ulimit -v` may need. A
+/* fj_thread_attach in two steps, for a thread's creator and then the thread. A thread's first call
+ * of malloc or free reserves 64 MB of addresses, which a program under `ulimit -v` may need. A
  * STACK_SIZE of 0 means the default. */
 struct fj_thread *fj_thread_new(size_t stack_size);
 void fj_thread_adopt(struct fj_thread *thread);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <linux/futex.h>
 #include <sched.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -74,6 +75,14 @@ void fj_os_thread_detach(pthread_t thread)
 void fj_os_thread_join(pthread_t thread)
 {
     pthread_join(thread, NULL);
+}
+
+bool fj_os_thread_has_mask(pthread_t thread, const unsigned long *words, size_t size)
+{
+    cpu_set_t mask[8] = {0}; /* the largest kernels have 8,192 processors */
+    return size <= sizeof mask && pthread_getaffinity_np(thread, sizeof mask, mask) == 0 &&
+           memcmp(mask, words, size) == 0 &&
+           CPU_COUNT_S(sizeof mask, mask) == CPU_COUNT_S(size, mask);
 }
 
 void fj_os_thread_set_name(const char *name)

@@ -23,6 +23,10 @@ int fj_os_thread_start(pthread_t *thread, size_t stack_size, void *(*body)(void 
 void fj_os_thread_join(pthread_t thread);
 void fj_os_thread_detach(pthread_t thread);
 
+/* Whether THREAD's CPU mask is exactly the SIZE bytes at WORDS. False if the system does not say.
+ */
+bool fj_os_thread_has_mask(pthread_t thread, const unsigned long *words, size_t size);
+
 /* Of the calling thread, in at most 15 bytes. */
 void fj_os_thread_set_name(const char *name);
 

@@ -2,8 +2,8 @@
  * belongs to somebody who has not arrived, and no shared count of tasks is needed.
  *
  * Sleepers are woken down a tree. A child announces its sleep and then looks at the round. Its
- * parent sees the round end and then looks for sleepers. All four steps are seq_cst, so a child that
- * missed the end is seen. The last to arrive wakes worker 0, the top of that tree. */
+ * parent sees the round end and then looks for sleepers. All four steps are seq_cst, so a child
+ * that missed the end is seen. The last to arrive wakes worker 0, the top of that tree. */
 #include "libfj/sched/barrier.h"
 
 #include "libfj/sched/arena.h"
@@ -17,13 +17,12 @@ enum { QUICK_LOOKS = 32 };
  * quickest tree is lopsided: at each step, the oldest 1 / WAKE_LAG of the workers wake one each. */
 enum { WAKE_LAG = 4 };
 
-void fj_wake_children_slowly(struct fj_arena *arena, const struct fj_topic *topic, unsigned index,
-                             unsigned size)
+void fj_wake_children(struct fj_arena *arena, unsigned index, unsigned size)
 {
     for (unsigned first = 1, wakers; first + index < size; first += wakers) {
         wakers = FJ_MAX(first / WAKE_LAG, 1);
         if (index < wakers)
-            fj_wake_topic_slowly(arena, topic, first + index, first + index + 1);
+            fj_wake_worker(fj_arena_worker(arena, first + index));
     }
 }
 
@@ -58,22 +57,27 @@ static bool await_round(struct fj_barrier *barrier, struct fj_worker *worker, ui
     return fj_tree_has_passed(&barrier->tree, round);
 }
 
+static FJ_NOINLINE void wake_sleepers(struct fj_worker *worker, unsigned size, bool was_last)
+{
+    if (was_last && worker->index > 0) {
+        fj_wake_worker(fj_arena_worker(worker->arena, 0));
+        fj_wake_children(worker->arena, 0, size); /* sooner than worker 0 can */
+    }
+    fj_wake_children(worker->arena, worker->index, size);
+}
+
 bool fj_barrier_pass(struct fj_barrier *barrier, struct fj_worker *worker)
 {
-    struct fj_arena *arena = worker->arena;
-    unsigned size = barrier->tree.size;
-    uint32_t round;
     fj_wait_for_descendants(worker);
     if (fj_barrier_is_broken(barrier))
         return false;
-    if (!fj_tree_arrive(&barrier->tree, worker->index, &round)) {
-        if (!await_round(barrier, worker, round))
-            return false;
-    } else if (worker->index > 0) {
-        fj_wake_topic(arena, &barrier->topic, 0, 1);
-        fj_wake_children(arena, &barrier->topic, 0, size); /* sooner than worker 0 can */
-    }
-    fj_wake_children(arena, &barrier->topic, worker->index, size);
+    uint32_t round;
+    bool is_last = fj_tree_arrive(&barrier->tree, worker->index, &round);
+    if (!is_last && !await_round(barrier, worker, round))
+        return false;
+    fj_jitter();
+    if (FJ_UNLIKELY(fj_load(&barrier->topic.sleepers, seq_cst)))
+        wake_sleepers(worker, barrier->tree.size, is_last);
     fj_worker_set_phase(worker, worker->phase + 1);
     return true;
 }

@@ -33,17 +33,8 @@ static inline bool fj_barrier_is_broken(const struct fj_barrier *barrier)
 void fj_gather_report(struct fj_barrier *gather, struct fj_worker *worker);
 void fj_gather_wait(struct fj_barrier *gather, struct fj_worker *worker);
 
-/* Wakes workers 1 to SIZE - 1 down a tree. Every worker, from 0, calls it with its own INDEX once it
- * has seen the seq_cst change that they await on TOPIC. */
-void fj_wake_children_slowly(struct fj_arena *arena, const struct fj_topic *topic, unsigned index,
-                             unsigned size);
-
-static inline void fj_wake_children(struct fj_arena *arena, const struct fj_topic *topic,
-                                    unsigned index, unsigned size)
-{
-    fj_jitter();
-    if (FJ_UNLIKELY(fj_load(&topic->sleepers, seq_cst)))
-        fj_wake_children_slowly(arena, topic, index, size);
-}
+/* Wakes workers 1 to SIZE - 1 down a tree. Every worker, from 0, calls it with its own INDEX once
+ * it has seen the seq_cst change that they await. */
+void fj_wake_children(struct fj_arena *arena, unsigned index, unsigned size);
 
 #endif

@@ -11,6 +11,17 @@
  * keeps errno. */
 int fj_thread_start(pthread_t *handle, size_t stack_size, void (*body)(void *), void *argument);
 
+struct fj_thread_request {
+    void *argument;
+    pthread_t handle;
+    bool has_started; /* false at first */
+};
+
+/* The same for COUNT threads, which may help to start each other before they run BODY. It gives up
+ * at an error, so any of them may be missing. */
+int fj_threads_start(struct fj_thread_request *requests, unsigned count, size_t stack_size,
+                     void (*body)(void *));
+
 void fj_thread_join(pthread_t handle);
 
 #endif

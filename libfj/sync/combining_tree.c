@@ -1,16 +1,16 @@
 /* The software combining tree of Yew, Tzeng and Lawrie, with one release for all.
  *
- * The arrivals at a node add weights that sum to 2^32, so the last one starts the node's next round,
- * and nothing is ever reset. The last one then climbs to the node above. The additions are seq_cst:
- * each releases what its party has done, and acquires what those before it had.
+ * The arrivals at a node add weights that sum to 2^32, so the last one starts the node's next
+ * round, and nothing is ever reset. The last one then climbs to the node above. The additions are
+ * seq_cst: each releases what its party has done, and acquires what those before it had.
  *
  * Everybody waits on the root, since reads of one line overlap, and a release down the tree would
  * take two transfers a level. A write to a line with so many readers is slow, so the root has just
  * one arrival, unless it is the only node.
  *
  * A party's rank chooses its leaf, and ranks follow the threads' locations, so that the lower nodes
- * stay inside one cache. A party reads nothing but the root after its last addition. So the one that
- * is about to arrive at the root has the tree to itself, and may rank the parties anew. */
+ * stay inside one cache. A party reads nothing but the root after its last addition. So the one
+ * that is about to arrive at the root has the tree to itself, and may rank the parties anew. */
 #include "libfj/sync/combining_tree.h"
 
 #include "libfj/base/check.h"
@@ -70,7 +70,8 @@ void fj_tree_clear(struct fj_combining_tree *tree)
 }
 
 /* Arrival NUMBER of ARRIVALS. Returns whether it was the last. */
-static bool arrive_at(struct fj_tree_node *node, unsigned number, unsigned arrivals, uint32_t *round)
+static bool arrive_at(struct fj_tree_node *node, unsigned number, unsigned arrivals,
+                      uint32_t *round)
 {
     uint64_t weight = number == 0 ? ROUND - (arrivals - 1) : 1;
     fj_jitter();

@@ -32,8 +32,8 @@ void fj_tree_resize(struct fj_combining_tree *tree, unsigned size, bool follows_
 void fj_tree_clear(struct fj_combining_tree *tree);
 void fj_tree_destroy(struct fj_combining_tree *tree);
 
-/* Returns whether this arrival ended the round, with a seq_cst change. A party that will wait passes
- * ROUND, which gets the round's number, and any other passes NULL. */
+/* Returns whether this arrival ended the round, with a seq_cst change. A party that will wait
+ * passes ROUND, which gets the round's number, and any other passes NULL. */
 bool fj_tree_arrive(struct fj_combining_tree *tree, unsigned party, uint32_t *round);
 
 /* If so, all that the parties did before they arrived has happened. */

@@ -50,7 +50,7 @@ TEST_ALONE(inner_teams_reuse_their_threads, "OMP_MAX_ACTIVE_LEVELS=2")
         if (!stamp++)
             BUMP(threads);
     }
-    CHECK(threads >= 6 && threads <= 8);
+    CHECK(threads >= 4 && threads <= 6);
 }
 
 static void *measure_stack(void *size)

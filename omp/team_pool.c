@@ -1,0 +1,223 @@
+/* A team waits for its next region in the slot of the member that started it. An outermost team
+ * stays there, and keeps every thread that it has had. A nested team has just as many threads as
+ * members, and only while nobody else needs them: before a thread is created, an idle one is taken
+ * instead, or else ended. So nesting never leaves more threads than were once busy together.
+ *
+ * Whoever swaps a nested team out of its slot (acquire) owns it, until it is put back (release).
+ * That is all that a repeated region costs. Everything else happens under the lock. */
+#include "omp/team_pool.h"
+
+#include "libfj/base/fail.h"
+#include "libfj/os/mask.h"
+#include "libfj/sched/arena.h"
+#include "omp/settings/settings.h"
+#include "omp/workers.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static struct pool {
+    fj_lock lock;
+    struct fjomp_team *nested;  /* those that have a slot, busy or idle */
+    struct fjomp_team *empty;   /* those that have neither slot nor threads */
+    struct fjomp_thread *spare; /* idle, in no team */
+} pool;
+
+static void link_team(struct fjomp_team **list, struct fjomp_team *team)
+{
+    team->pooled.next = *list;
+    team->pooled.link = list;
+    if (*list)
+        (*list)->pooled.link = &team->pooled.next;
+    *list = team;
+}
+
+static void unlink_team(struct fjomp_team *team)
+{
+    *team->pooled.link = team->pooled.next;
+    if (team->pooled.next)
+        team->pooled.next->pooled.link = team->pooled.link;
+}
+
+static void shrink(struct fjomp_team *team, unsigned threads)
+{
+    while (team->primary.threads > threads) {
+        struct fjomp_thread *thread =
+            fjomp_thread_release(fjomp_team_member(team, --team->primary.threads));
+        thread->next = pool.spare;
+        pool.spare = thread;
+    }
+}
+
+static void dissolve(struct fjomp_team *team)
+{
+    if (team->primary.is_nested)
+        unlink_team(team);
+    shrink(team, 1);
+    link_team(&pool.empty, team);
+}
+
+static bool dissolve_an_idle_team(void)
+{
+    for (struct fjomp_team *team = pool.nested; team; team = team->pooled.next) {
+        _Atomic(struct fjomp_team *) *slot = &team->pooled.slot->team;
+        struct fjomp_team *idle = team;
+        if (fj_load(slot, relaxed) == team && fj_cas(slot, &idle, NULL, acquire, relaxed)) {
+            dissolve(team);
+            return true;
+        }
+    }
+    return false;
+}
+
+static struct fjomp_thread *take_idle_thread(void)
+{
+    while (!pool.spare)
+        if (!dissolve_an_idle_team())
+            return NULL;
+    struct fjomp_thread *thread = pool.spare;
+    pool.spare = thread->next;
+    return thread;
+}
+
+static struct fjomp_team *team_for(struct fjomp_team_slot *slot)
+{
+    if (!pool.empty)
+        dissolve_an_idle_team();
+    struct fjomp_team *team = pool.empty;
+    if (team)
+        unlink_team(team);
+    else
+        team = fjomp_team_new();
+    team->pooled.slot = slot;
+    team->primary.is_nested = !slot->is_outermost;
+    team->primary.shown = (struct fjomp_shown){0};
+    if (slot->is_outermost)
+        fj_store(&slot->team, team, relaxed);
+    else
+        link_team(&pool.nested, team);
+    return team;
+}
+
+static void add_thread(struct fjomp_team *team, struct fjomp_thread *thread)
+{
+    unsigned index = team->primary.threads++;
+    if (index == team->arena.enrolled)
+        fj_arena_enrol(&team->arena, &fjomp_member_new(team)->worker);
+    fjomp_thread_assign(thread, fjomp_team_member(team, index));
+}
+
+/* A program may pin its outer threads by hand, and count on their teams' inheriting that. The mask
+ * does not matter to a team that will be bound to places. */
+static uint64_t mask_to_inherit(const struct fjomp_member *outer)
+{
+    if (outer->placement.place >= 0)
+        return 0;
+    struct fj_cpu_set *cpus = fj_mask_now();
+    uint64_t hash = 1;
+    for (FJ_EACH_CPU(cpu, cpus))
+        hash = fj_hash((const void *)(uintptr_t)((hash ^ hash >> 32) + cpu));
+    free(cpus);
+    return hash | 1;
+}
+
+/* Returns the idle threads that it could not use. An outermost team needs new threads, since their
+ * threadprivate variables must have their initial values. */
+static struct fjomp_thread *borrow(struct fjomp_team *team, unsigned size, uint64_t mask)
+{
+    struct fjomp_thread *unfit = NULL, *thread;
+    for (unsigned count = team->primary.threads; count < size && (thread = take_idle_thread());
+         count++) {
+        if (team->primary.is_nested && thread->mask == mask) {
+            add_thread(team, thread);
+        } else {
+            thread->next = unfit;
+            unfit = thread;
+        }
+    }
+    return unfit;
+}
+
+static int create(struct fjomp_team *team, unsigned size, uint64_t mask)
+{
+    struct fjomp_thread *list = NULL;
+    int error =
+        fjomp_threads_create(&list, size - team->primary.threads, team->settings->stack_size);
+    for (; list; list = list->next) {
+        list->mask = mask;
+        add_thread(team, list);
+    }
+    return error;
+}
+
+struct fjomp_team *fjomp_pool_take_slowly(struct fjomp_member *outer, struct fjomp_team *team,
+                                          unsigned size, bool may_fall_short)
+{
+    int saved = errno;
+    uint64_t mask = mask_to_inherit(outer);
+    fj_lock_take(&pool.lock);
+    if (!team)
+        team = team_for(outer->nested.slot);
+    shrink(team, size);
+    struct fjomp_thread *unfit = borrow(team, size, mask);
+    fj_lock_release(&pool.lock);
+    /* Not awaited: their destructors may need a mutex that the caller holds. */
+    fjomp_threads_end(unfit, false);
+    int error = team->primary.threads < size ? create(team, size, mask) : 0;
+    if (error && !may_fall_short)
+        fj_fatal("cannot create thread %u of %u: %s; lower OMP_NUM_THREADS or OMP_STACKSIZE, or "
+                 "raise the limits on processes and memory",
+                 team->primary.threads + 1, size, strerror(error));
+    team->size = team->primary.threads;
+    errno = saved;
+    return team;
+}
+
+static void empty_slot(struct fjomp_team_slot *slot)
+{
+    struct fjomp_team *team = fj_swap(&slot->team, NULL, acquire);
+    if (team)
+        dissolve(team);
+}
+
+/* Teams of one nest as deeply as the program recurses, so they are freed in a loop. */
+static void free_solo_teams(struct fjomp_member *member)
+{
+    for (struct fjomp_team *team = member->nested.solo, *inner; team; team = inner) {
+        inner = fjomp_team_member(team, 0)->nested.solo;
+        fjomp_team_free(team);
+    }
+    member->nested.solo = NULL;
+}
+
+void fjomp_pool_release(struct fjomp_member *member)
+{
+    struct fjomp_team *doomed = NULL;
+    fj_lock_take(&pool.lock);
+    empty_slot(member->nested.slot);
+    for (struct fjomp_team *team; (team = pool.empty) != NULL;) {
+        unlink_team(team);
+        link_team(&doomed, team);
+        for (unsigned i = 0; i < team->arena.enrolled; i++)
+            empty_slot(fjomp_team_member(team, i)->nested.slot);
+    }
+    struct fjomp_thread *threads = pool.spare;
+    pool.spare = NULL;
+    fj_lock_release(&pool.lock);
+
+    fjomp_threads_end(threads, true);
+    for (struct fjomp_team *team = doomed, *next; team; team = next) {
+        next = team->pooled.next;
+        fjomp_threads_await_leaving(team);
+        for (unsigned i = 0; i < team->arena.enrolled; i++)
+            free_solo_teams(fjomp_team_member(team, i));
+        fjomp_team_free(team);
+    }
+    free_solo_teams(member);
+}
+
+void fjomp_pool_forget(void)
+{
+    pool = (struct pool){0};
+}

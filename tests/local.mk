@@ -38,7 +38,7 @@ large_tests = tests/teams/nesting.c tests/teams/wakeups.c \
 	tests/tasks/random.c
 
 TESTS += $(large_tests) tests/harness/self.sh \
-	tests/teams/host.c \
+	tests/teams/host.c tests/teams/tree.c \
 	tests/teams/regions.c tests/teams/identity.c tests/teams/synchronisation.c \
 	tests/teams/locks.c tests/teams/waiting.c tests/teams/fortran.f90 \
 	tests/tasks/basics.c tests/tasks/at_once.c tests/tasks/deferral.c tests/tasks/order.c \

@@ -1,6 +1,6 @@
 #include "libfj/sched/victim.h"
 
-#include "libfj/os/cpus.h"
+#include "libfj/os/locality.h"
 
 enum {
     SMALL_ARENA = 8, /* is searched so quickly that its topology is not worth reading */
@@ -73,8 +73,8 @@ void fj_worker_locate(struct fj_worker *worker)
 {
     if (fj_arena_size(worker->arena) <= SMALL_ARENA)
         return;
-    struct fj_locality here = fj_cpus_locality();
-    uint64_t locality = (uint64_t)here.node << 32 | here.cache;
+    struct fj_location here = fj_locate();
+    uint64_t locality = (uint64_t)here.node << 32 | here.cluster;
     if (fj_load(&worker->locality, relaxed) != locality)
         fj_store(&worker->locality, locality, relaxed);
 }

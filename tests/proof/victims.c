@@ -1,7 +1,7 @@
 /* A thief's choice of victim, on made-up machines. */
 // test-sources: libfj/sched/victim.c
 // test-ways: linked
-#include "libfj/os/cpus.h"
+#include "libfj/os/locality.h"
 #include "libfj/sched/victim.h"
 #include "tests/harness/helpers.h"
 
@@ -14,9 +14,9 @@ void fj_watch_notice(FJ_UNUSED enum fj_event event, FJ_UNUSED const void *functi
 enum { MOST_WORKERS = 256, CHOICES = 400000 };
 
 static struct fj_worker workers[MOST_WORKERS];
-static struct fj_locality here;
+static struct fj_location here;
 
-struct fj_locality fj_cpus_locality(void)
+struct fj_location fj_locate(void)
 {
     return here;
 }
@@ -35,7 +35,7 @@ static void form_arena(struct machine machine)
     for (int i = 0; i < machine.cpus; i++) {
         workers[i] = (struct fj_worker){.index = i, .arena = &arena, .thief.random = i + 1};
         arena.workers->worker[i] = &workers[i];
-        here = (struct fj_locality){i - i % machine.per_cache, i / machine.per_node};
+        here = (struct fj_location){i - i % machine.per_cache, i / machine.per_node};
         fj_worker_locate(&workers[i]);
     }
 }

@@ -1,6 +1,6 @@
 /* Affinity masks, against a kernel that the test plays. */
 // clang-format off
-// test-sources: libfj/os/mask.c libfj/os/cpus.c libfj/os/cpu_set.c libfj/os/cgroup.c libfj/os/topology.c libfj/base/fail.c
+// test-sources: libfj/os/mask.c libfj/os/cpus.c libfj/os/cpu_set.c libfj/os/cgroup.c libfj/base/fail.c
 // clang-format on
 // test-ways: linked
 #include "libfj/os/cpus.h"
@@ -14,7 +14,6 @@
 #include <string.h>
 
 static size_t mask_bytes; /* all set; 0 refuses the call */
-static unsigned current_cpu;
 static int files_opened;
 
 int fj_os_get_affinity(FJ_UNUSED int thread, unsigned long *words, size_t size)
@@ -43,19 +42,11 @@ unsigned fj_os_online_cpus(void)
     return 1;
 }
 
-bool fj_os_current_cpu(unsigned *cpu, unsigned *node)
-{
-    *cpu = current_cpu;
-    *node = current_cpu / 8;
-    return true;
-}
-
 char *fj_os_read_file(const char *format, ...)
 {
     static const char *const files[][2] = {
         {"/proc/self/cgroup", "0::/\n"},
         {"/sys/fs/cgroup/cpu.max", "1200000 100000\n"},
-        {"/sys/devices/system/cpu/cpu13/cache/index3/shared_cpu_list", "12-15\n"},
     };
     char path[PATH_MAX];
     va_list arguments;
@@ -93,19 +84,5 @@ TEST(a_refused_mask_gives_the_online_count_and_one_cpu_needs_no_quota)
     mask_bytes = 0;
     files_opened = 0;
     CHECK_EQ(fj_cpus_usable(), 1);
-    CHECK_EQ(files_opened, 0);
-}
-
-TEST(one_reading_locates_all_that_share_a_cache)
-{
-    current_cpu = 13;
-    CHECK_EQ(fj_cpus_locality().cache, 12);
-    CHECK_EQ(fj_cpus_locality().node, 1);
-    current_cpu = 20;
-    CHECK_EQ(fj_cpus_locality().cache, 0);
-    files_opened = 0;
-    CHECK_EQ(fj_cpus_locality().cache, 0);
-    current_cpu = 15;
-    CHECK_EQ(fj_cpus_locality().cache, 12);
     CHECK_EQ(files_opened, 0);
 }

@@ -71,12 +71,12 @@ TEST_ALONE(an_outermost_team_grows_with_new_threads_in_place_of_idle_ones, NESTE
 TEST_ALONE(borrowed_threads_round_as_their_primary_thread_does, NESTED)
 {
     static const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO, FE_TONEAREST};
+    static volatile double three = 3;
 #pragma omp parallel num_threads(3)
     for (int round = 0; round < 8; round++) {
         int mode = modes[(omp_get_thread_num() + round) % COUNT_OF(modes)];
-        volatile double three = 3;
         fesetround(mode);
-        volatile double third = 1 / three;
+        double third = 1 / three;
 #pragma omp critical(turn)
 #pragma omp parallel num_threads(3)
         CHECK(fegetround() == mode && 1 / three == third);

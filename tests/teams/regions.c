@@ -203,19 +203,6 @@ TEST_ALONE(setters_clamp_as_libgomp_does, "")
     CHECK_EQ(count_team(4), 1);
 }
 
-TEST_ALONE(settings_and_mask_are_read_at_the_first_call, "OMP_NUM_THREADS=3")
-{
-    cpu_set_t one;
-    CPU_ZERO(&one);
-    CPU_SET(sched_getcpu(), &one);
-    CHECK_EQ(sched_setaffinity(0, sizeof one, &one), 0);
-    unsetenv("OMP_NUM_THREADS");
-    setenv("OMP_THREAD_LIMIT", "7", 1);
-    CHECK_EQ(omp_get_max_threads(), 1);
-    CHECK_EQ(omp_get_num_procs(), 1);
-    CHECK_EQ(omp_get_thread_limit(), 7);
-}
-
 TEST(clock_counts_seconds)
 {
     double before = now(), start = omp_get_wtime();

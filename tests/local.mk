@@ -35,19 +35,20 @@ mostlyclean-local:
 large_tests = tests/teams/nesting.c tests/teams/wakeups.c \
 	tests/teams/contention.c \
 	tests/lifetime/memory.c tests/lifetime/threads.c tests/lifetime/fork.c \
-	tests/tasks/random.c
+	tests/tasks/random.c tests/tasks/wake_ups.c
 
 TESTS += $(large_tests) tests/harness/self.sh \
 	tests/teams/host.c tests/teams/tree.c \
 	tests/teams/regions.c tests/teams/identity.c tests/teams/synchronisation.c \
 	tests/teams/locks.c tests/teams/waiting.c tests/teams/fortran.f90 \
 	tests/tasks/basics.c tests/tasks/at_once.c tests/tasks/deferral.c tests/tasks/order.c \
+	tests/tasks/mark.c tests/tasks/waits.c \
 	tests/tasks/detach.c tests/tasks/taskloop.c tests/tasks/reductions.c tests/tasks/cancel.c \
 	tests/tasks/depend.c tests/tasks/newer.c tests/tasks/objects.cc tests/tasks/fortran.f90 \
 	tests/loops/entry_points.c tests/loops/worksharing.c tests/loops/ordered.c \
 	tests/lifetime/exit.c tests/lifetime/unload.c tests/lifetime/failure.c \
 	tests/lifetime/depth.sh tests/lifetime/foreign.sh tests/lifetime/hosts.sh tests/lifetime/mpi.sh
-EXTRA_DIST += tests/harness/helpers.h tests/teams/waits.h tests/tasks/spawn.h \
+EXTRA_DIST += tests/harness/helpers.h tests/harness/sandbox.h tests/teams/waits.h tests/tasks/spawn.h \
 	tests/tasks/same_order.sh tests/tasks/traces.c \
 	tests/lifetime/descend.c tests/lifetime/rank.c
 

@@ -3,8 +3,6 @@
 
 #include <pthread.h>
 
-enum { MARK = 64 }; /* outstanding tasks a thread, up to which libgomp defers */
-
 TEST_TEAMS_ALONE(tasks_are_deferred_up_to_the_mark, "")
 {
     int created = 0;
@@ -167,21 +165,6 @@ TEST_TEAMS(a_lone_task_wakes_a_sleeper)
     }
 }
 
-/* The pauses sweep across the moment at which a teammate stops spinning and goes to sleep. */
-TEST(no_wake_up_is_lost)
-{
-    int ran = 0;
-#pragma omp parallel num_threads(2)
-#pragma omp master
-    for (int round = 0; round < 600; round++) {
-        compute_for(round * 0.5e-6);
-#pragma omp task
-        RAISE(ran);
-        if (!AWAIT(PEEK(ran) > round))
-            break;
-    }
-}
-
 TEST_TEAMS_ALONE(as_many_tasks_as_threads_run_side_by_side, "")
 {
     int arrived = 0;
@@ -196,12 +179,6 @@ TEST_TEAMS_ALONE(as_many_tasks_as_threads_run_side_by_side, "")
             }
         }
     }
-}
-
-static bool yield_and_peek(const int *flag)
-{
-#pragma omp taskyield
-    return PEEK(*flag);
 }
 
 TEST_TEAMS(taskyield_runs_a_task)

@@ -1,8 +1,10 @@
-/* One task construct that knows whether it ran at once, and two settings in which to probe it. */
+/* One task construct that knows whether it ran at once, and settings in which to probe it. */
 #ifndef TESTS_TASKS_SPAWN_H
 #define TESTS_TASKS_SPAWN_H
 
 #include "tests/harness/helpers.h"
+
+enum { MARK = 64 }; /* outstanding tasks a thread, up to which libgomp defers */
 
 static __thread const void *being_created;
 static __thread bool running_at_once; /* valid on entry to a task's body */
@@ -81,6 +83,26 @@ static inline void past_the_mark(void (*probe)(void))
         }
         RAISE(probed);
     }
+}
+
+/* Calls `probe` on thread 0, while the others are busy outside the runtime and take no task. */
+static inline void with_teammates_away(void (*probe)(void))
+{
+    int probed = 0;
+#pragma omp parallel
+    if (omp_get_thread_num() == 0) {
+        probe();
+        RAISE(probed);
+    } else {
+        while (!PEEK(probed))
+            nap(1);
+    }
+}
+
+static inline bool yield_and_peek(const int *flag)
+{
+#pragma omp taskyield
+    return PEEK(*flag);
 }
 
 static inline void set_flag(void *flag)

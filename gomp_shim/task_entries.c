@@ -7,7 +7,7 @@
 
 _Static_assert((int)GCC_TASK_UNTIED == (int)FJ_TASK_UNTIED, "the flag passes straight through");
 
-static __attribute__((noipa)) void create_any(void (*fn)(void *), void *data,
+static FJ_OPAQUE void create_any(void (*fn)(void *), void *data,
                                               void (*copy)(void *, void *), long size,
                                               long alignment, bool if_clause, unsigned flags,
                                               void **depend, int priority, void *detach)

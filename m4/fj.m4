@@ -30,3 +30,24 @@ AC_DEFUN([FJ_REQUIRE], [
     [AC_MSG_RESULT([no])
      AC_MSG_ERROR([libfj needs $1, but $3])])
 ])
+
+# FJ_TEST_COMPILERS
+# Sets TEST_CC, TEST_CXX and TEST_FC. Most tests are programs for GCC 12's OpenMP, so where another
+# compiler builds the library, they use the system's GCC if that is new enough.
+AC_DEFUN([FJ_TEST_COMPILERS], [
+  AC_ARG_VAR([TEST_CC], [C compiler for the tests' OpenMP programs])
+  fj_is_new_gcc() { test "$(echo __GNUC__ | $[]1 -E -P - 2>/dev/null)" -ge 12 2>/dev/null; }
+  TEST_CXX=$CXX TEST_FC=$FC
+  AC_MSG_CHECKING([which compiler builds the tests])
+  AS_IF([test -z "$TEST_CC"], [
+    TEST_CC=$CC
+    AS_IF([test "$cross_compiling" = no && ! fj_is_new_gcc "$CC" && fj_is_new_gcc gcc], [
+      TEST_CC=gcc TEST_CXX=no TEST_FC=no
+      ! command -v g++ >/dev/null || TEST_CXX=g++
+      ! command -v gfortran >/dev/null || TEST_FC=gfortran
+    ])
+  ])
+  AC_MSG_RESULT([$TEST_CC])
+  AC_SUBST([TEST_CXX])
+  AC_SUBST([TEST_FC])
+])

@@ -14,14 +14,9 @@ PY_LOG_DRIVER = $(tap_driver)
 PY_LOG_COMPILER = $(run_test)
 
 AM_TESTS_ENVIRONMENT = export FJ_SOURCE='$(abs_top_srcdir)' FJ_BUILD='$(abs_top_builddir)' \
-	CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' CFLAGS='$(CFLAGS)' LDFLAGS='$(LDFLAGS)' \
-	CXX='$(test_cxx)' FC='$(test_fortran)' FCFLAGS='$(FCFLAGS)' MAKE='$(MAKE)';
-if HAVE_CXX
-test_cxx = $(CXX)
-endif
-if HAVE_FORTRAN
-test_fortran = $(FC)
-endif
+	CC='$(TEST_CC)' CPPFLAGS='$(CPPFLAGS)' CFLAGS='$(CFLAGS)' LDFLAGS='$(LDFLAGS)' \
+	CXX='$(filter-out no,$(TEST_CXX))' FC='$(filter-out no,$(TEST_FC))' \
+	FCFLAGS='$(FCFLAGS)' MAKE='$(MAKE)';
 
 check_LIBRARIES = tests/harness/libtap.a
 tests_harness_libtap_a_SOURCES = tests/harness/tap.c tests/harness/tap.h

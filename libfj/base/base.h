@@ -14,6 +14,12 @@
 #define FJ_COLD __attribute__((cold))
 #define FJ_UNUSED __attribute__((unused))
 #define FJ_EARLY __attribute__((no_sanitize("address", "thread"))) /* may precede a sanitizer */
+/* Not inlined, nor cloned with other parameters, so that a call to it can remain a jump. */
+#if __has_attribute(noipa)
+#define FJ_OPAQUE __attribute__((noipa))
+#else
+#define FJ_OPAQUE FJ_NOINLINE
+#endif
 #define FJ_LIKELY(x) __builtin_expect(!!(x), 1)
 #define FJ_UNLIKELY(x) __builtin_expect(!!(x), 0)
 

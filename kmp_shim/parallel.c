@@ -11,9 +11,10 @@
 #include "omp/thread_ids.h"
 
 #include <stdarg.h>
+#include <string.h>
 
-/* In one piece on the primary thread's stack, so that a worker fetches few cache lines. */
-struct call {
+/* In one piece, so that a worker fetches few cache lines. It has no padding. */
+struct __attribute__((may_alias)) call {
     fjkmp_microtask *microtask;
     const struct fjomp_thread_list *nested; /* or NULL */
     struct fj_fp_mode fp_mode;              /* which libomp's workers take from their primary */
@@ -69,10 +70,22 @@ static void run(void *data)
         fjkmp_invoke(call->microtask, call->arguments, call->count);
 }
 
+/* Workers find a call in their caches if it is the same as the last, and is not written again. */
+static struct call *keep_in_member(struct fjomp_member *member, struct call *call)
+{
+    size_t size = sizeof *call + call->count * sizeof(void *);
+    if (size > sizeof member->arguments)
+        return call;
+    if (memcmp(member->arguments, call, size) != 0)
+        memcpy(member->arguments, call, size);
+    return (struct call *)member->arguments;
+}
+
 static void fork_team(const struct fjkmp_location *location, struct call *call)
 {
     fjomp_check_code(call->microtask);
-    struct fjomp_region_clauses clauses = take_clauses(fjomp_member());
+    struct fjomp_member *member = fjomp_member();
+    struct fjomp_region_clauses clauses = take_clauses(member);
     call->nested = clauses.nested.length ? &clauses.nested : NULL;
     struct fjomp_team *team = fjomp_parallel_form(clauses.threads, 0);
     if (FJ_UNLIKELY(clauses.strict) && team->size < clauses.threads)
@@ -81,7 +94,7 @@ static void fork_team(const struct fjkmp_location *location, struct call *call)
                          ?: "cannot form a team of the size that a strict num_threads "
                             "clause asks for");
     FJOMP_EVENT(next_construct(call->microtask));
-    fjomp_parallel_start(team, run, call, clauses.bind, NULL);
+    fjomp_parallel_start(team, run, keep_in_member(member, call), clauses.bind, NULL);
     run(call);
     fjomp_parallel_end();
     fj_fp_mode_set(call->fp_mode);

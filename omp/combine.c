@@ -1,10 +1,14 @@
-/* Partial results go up a tree whose shape depends on the team's size alone, and each member takes
- * its children in order. So a floating-point sum has the same bits in every run.
+/* The order in which partial results are combined depends on the team's size alone, so a
+ * floating-point sum has the same bits in every run.
  *
- * A member that has combined its subtree offers its data (seq_cst, pairing with its parent's
- * acquire). The parent combines that into its own and clears the offer (seq_cst, pairing with the
- * child's acquire), which leaves the tree ready for the next construct. The data lies on the
- * child's stack, so the child waits for that, or in the barrier, which its parent reaches later. */
+ * In a small team, the members update the originals in turn. Each stores the next one's number
+ * (seq_cst, pairing with that member's acquire), and the last stores 0 for the next construct.
+ *
+ * In a larger one, results go up a tree, and each member takes its children in order. A member that
+ * has combined its subtree offers its data (seq_cst, pairing with its parent's acquire). The parent
+ * combines that into its own and clears the offer (likewise), which leaves the tree ready for the
+ * next construct. The data lies on the child's stack, so the child waits for that, or in the
+ * barrier, which its parent reaches later. */
 #include "omp/combine.h"
 
 #include "libfj/base/check.h"
@@ -13,29 +17,50 @@
 #include "omp/events.h"
 #include "omp/settings/settings.h"
 #include "omp/team.h"
+#include "omp/thread_ids.h"
 
-enum { RADIX = 4 };
+/* The tree takes more cache misses than turns do, until it has a second level. */
+enum { RADIX = 4, SMALL_TEAM = RADIX };
 
 /* With cancellation off, only a fork() breaks a barrier, and then the other members are gone. */
 static bool offer_is(const void *subject, uint64_t present)
 {
-    const struct fjomp_member *member = subject;
-    return (fj_load(&member->combining.offer, acquire) != NULL) == present ||
-           fj_barrier_is_broken(&member->team->barrier);
+    const struct fjomp_member *owner = subject;
+    return (fj_load(&owner->combining.offer, acquire) != NULL) == present ||
+           fj_barrier_is_broken(&owner->team->barrier);
 }
 
-/* MEMBER waits until OWNER's offer is PRESENT or not. It runs tasks meanwhile: the member that it
- * waits for may be in a single construct, making them. */
-static void await(struct fjomp_member *member, struct fjomp_member *owner, bool present)
+static bool turn_is(const void *subject, uint64_t index)
 {
-    if (!offer_is(owner, present)) {
-        struct fj_wait wait = {.done = offer_is, .subject = owner, .value = present};
-        wait.scope = member->combining.league ? FJ_NO_TASK : FJ_ANY_TASK;
+    const struct fjomp_member *owner = subject;
+    return fj_load(&owner->combining.turn, acquire) == index ||
+           fj_barrier_is_broken(&owner->team->barrier);
+}
+
+/* MEMBER waits for something in OWNER's record. It runs tasks meanwhile: the member that it waits
+ * for may be in a single construct, making them. */
+FJ_INLINE void await(struct fjomp_member *member, bool (*done)(const void *, uint64_t),
+                     struct fjomp_member *owner, uint64_t value)
+{
+    if (!done(owner, value)) {
+        struct fj_wait wait = {.done = done, .subject = owner, .value = value};
+        wait.scope = member->reducing.league ? FJ_NO_TASK : FJ_ANY_TASK;
         FJOMP_EVENT(wait_begin(FJOMP_COMBINING));
         fj_wait(&member->worker, &wait);
         FJOMP_EVENT(wait_end());
     }
     fj_sanitizer_acquire(&owner->combining);
+}
+
+static void pass_turn(const struct fjomp_member *member)
+{
+    const struct fjomp_team *team = member->team;
+    struct fjomp_member *owner = fjomp_team_member(team, 0);
+    unsigned next = member->worker.index + 1 < fjomp_team_size(team) ? member->worker.index + 1 : 0;
+    fj_sanitizer_release(&owner->combining);
+    fj_jitter();
+    fj_store(&owner->combining.turn, next, seq_cst);
+    fj_wake_worker(&fjomp_team_member(team, next)->worker);
 }
 
 static void set_offer(struct fjomp_member *owner, void *data, struct fjomp_member *waiter)
@@ -49,7 +74,7 @@ static void set_offer(struct fjomp_member *owner, void *data, struct fjomp_membe
 static void take_from(struct fjomp_member *member, struct fjomp_member *child,
                       const struct fjomp_partial *partial)
 {
-    await(member, child, true);
+    await(member, offer_is, child, true);
     void *data = fj_load(&child->combining.offer, relaxed);
     if (!data)
         return;
@@ -68,8 +93,8 @@ static bool climb(struct fjomp_member *member, const struct fjomp_partial *parti
         unsigned parent = index & ~(span * RADIX - 1);
         if (parent != index) {
             set_offer(member, partial->data, fjomp_team_member(team, parent));
-            if (partial->nowait || member->combining.league)
-                await(member, member, false);
+            if (partial->nowait || member->reducing.league)
+                await(member, offer_is, member, false);
             return false;
         }
         for (unsigned child = index + span; child < FJ_MIN(index + span * RADIX, size);
@@ -83,7 +108,7 @@ static bool climb(struct fjomp_member *member, const struct fjomp_partial *parti
 static struct fjomp_member *participant(struct fjomp_member *member)
 {
     struct fjomp_member *outer = member->team->region.outer;
-    return member->team->region.level == 0 && outer && outer->combining.league ? outer : member;
+    return member->team->region.level == 0 && outer && outer->reducing.league ? outer : member;
 }
 
 static void finish(struct fjomp_member *member, bool nowait)
@@ -96,18 +121,26 @@ static void finish(struct fjomp_member *member, bool nowait)
 
 bool fjomp_combine(struct fjomp_member *member, const struct fjomp_partial *partial)
 {
-    struct fjomp_member *climber = participant(member);
-    if (fjomp_team_size(climber->team) > 1) {
+    struct fjomp_member *self = participant(member);
+    const struct fjomp_team *team = self->team;
+    if (fjomp_team_size(team) > 1) {
         /* A member that sees a cancellation never comes here, so then nobody may wait for it. */
-        bool all_come = !member->team->settings->cancellation &&
-                        climber->combining.league != FJOMP_LEAGUE_IN_TURNS;
-        if (all_come && partial->combine && partial->data && !climb(climber, partial)) {
+        bool all_come =
+            !team->settings->cancellation && self->reducing.league != FJOMP_LEAGUE_IN_TURNS;
+        bool takes_turns =
+            fjomp_team_size(team) <= SMALL_TEAM || !partial->combine || !partial->data;
+        if (all_come && takes_turns) {
+            await(self, turn_is, fjomp_team_member(team, 0), self->worker.index);
+        } else if (all_come && !climb(self, partial)) {
             finish(member, partial->nowait);
             return false;
         }
-        /* Even the root locks: nested teams may be reducing into the same variable. */
-        fj_lock_take(member->combining.held = partial->originals);
-        fj_sanitizer_acquire(partial->originals);
+        member->reducing.has_turn = all_come && takes_turns;
+        /* Another team may be reducing into the same variable, if any thread is not in this one. */
+        if (!all_come || (unsigned)fjomp_threads_with_ids() > team->arena.enrolled) {
+            fj_lock_take(member->reducing.held = partial->originals);
+            fj_sanitizer_acquire(partial->originals);
+        }
     }
     FJOMP_EVENT(reduction(true));
     return true;
@@ -115,12 +148,15 @@ bool fjomp_combine(struct fjomp_member *member, const struct fjomp_partial *part
 
 void fjomp_combine_end(struct fjomp_member *member, bool nowait)
 {
-    fj_lock *held = member->combining.held;
+    fj_lock *held = member->reducing.held;
     FJOMP_EVENT(reduction(false));
     if (held) {
-        member->combining.held = NULL;
+        member->reducing.held = NULL;
         fj_sanitizer_release(held);
         fj_lock_release(held);
     }
+    if (member->reducing.has_turn)
+        pass_turn(participant(member));
+    member->reducing.has_turn = false;
     finish(member, nowait);
 }

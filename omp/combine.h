@@ -5,15 +5,19 @@
 
 #include "libfj/sync/lock.h"
 
-/* A member's. Zeroed memory at first. */
+/* A member has one of each, zeroed at first. Its neighbours use the first too. */
 struct fjomp_combining {
     FJ_OWN_LINE _Atomic(void *) offer;
-    enum {
-        FJOMP_NO_LEAGUE,
-        FJOMP_LEAGUE_AT_ONCE,
-        FJOMP_LEAGUE_IN_TURNS
-    } league; /* that it serves */
+    _Atomic unsigned turn; /* only in member 0 */
+};
+
+/* Whether a member runs teams of a league, and whether those have a member each. */
+enum fjomp_league { FJOMP_NO_LEAGUE, FJOMP_LEAGUE_AT_ONCE, FJOMP_LEAGUE_IN_TURNS };
+
+struct fjomp_reducing {
     fj_lock *held;
+    bool has_turn;
+    enum fjomp_league league;
 };
 
 struct fjomp_partial {

@@ -61,13 +61,15 @@ struct fjomp_member {
     struct fjomp_share_cursor share;
     struct fjomp_loop_state loop;
     struct fjomp_clauses clauses;
+    struct fjomp_reducing reducing;
     struct fjomp_placement placement;
 
     struct fjomp_nested nested;
     struct fjomp_runner runner;
 
     struct fjomp_group root;
-    struct fjomp_combining combining; /* which its neighbours use too */
+    struct fjomp_combining combining;
+    FJ_OWN_LINE void *arguments[16]; /* a face's, for the workers of the regions that it starts */
 };
 
 /* What the members share besides their code. It is rewritten only when it differs from the last

@@ -5,8 +5,7 @@
 #include "libfj/base/base.h"
 
 struct fj_fp_mode {
-    uint32_t sse;
-    uint16_t x87;
+    uint32_t sse, x87;
 };
 
 #ifdef __x86_64__
@@ -14,10 +13,10 @@ enum { FJ_SSE_EXCEPTION_FLAGS = 0x3f };
 
 static inline struct fj_fp_mode fj_fp_mode(void)
 {
-    struct fj_fp_mode mode;
-    __asm__ volatile("stmxcsr %0\n\tfnstcw %1" : "=m"(mode.sse), "=m"(mode.x87));
-    mode.sse &= ~FJ_SSE_EXCEPTION_FLAGS;
-    return mode;
+    uint32_t sse;
+    uint16_t x87;
+    __asm__ volatile("stmxcsr %0\n\tfnstcw %1" : "=m"(sse), "=m"(x87));
+    return (struct fj_fp_mode){sse & ~FJ_SSE_EXCEPTION_FLAGS, x87};
 }
 
 /* Loading a control register is slow, so this loads only one that differs. */

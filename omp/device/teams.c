@@ -110,12 +110,12 @@ static void run_teams(void *data)
     struct fjomp_member *member = fjomp_member();
     struct fjomp_icvs icvs = league->icvs;
     unsigned members = fjomp_team_size(member->team);
-    member->combining.league =
+    member->reducing.league =
         members == icvs.team_count ? FJOMP_LEAGUE_AT_ONCE : FJOMP_LEAGUE_IN_TURNS;
     for (icvs.team_number = member->worker.index; icvs.team_number < icvs.team_count;
          icvs.team_number += members)
         fjomp_run_initial_task(league->fn, league->data, &icvs);
-    member->combining.league = FJOMP_NO_LEAGUE;
+    member->reducing.league = FJOMP_NO_LEAGUE;
 }
 
 void fjomp_league_run_at_once(void (*fn)(void *), void *data, unsigned teams, unsigned thread_limit)

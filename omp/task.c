@@ -350,6 +350,6 @@ void omp_fulfill_event(omp_event_handle_t event)
 {
     FJOMP_ENTRY();
     FJOMP_EVENT(event_fulfilled((void *)event));
-    if (!event || !fj_node_signal((struct fj_node *)event))
+    if (!event || !fj_node_signal(fj_self->worker[FJ_TEAMS], (struct fj_node *)event))
         fj_fatal("omp_fulfill_event: event %p is invalid or was already fulfilled", (void *)event);
 }

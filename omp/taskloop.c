@@ -110,8 +110,7 @@ static bool passes_mark_alone(const struct fjomp_member *member, uint64_t count)
     return (member->mode & FJOMP_ALONE) && !fjomp_listening() &&
            (count > (uint64_t)fj_mark(worker) ||
             fj_outstanding(worker) + (int64_t)count > fj_mark(worker)) &&
-           !fj_holds_lock(worker) &&
-           fj_nesting_has_room(&worker->throttle.at_once, FJ_DEEPEST_AT_ONCE);
+           !fj_holds_lock(worker) && fj_at_once_has_room(worker);
 }
 
 void fjomp_taskloop_run(struct fjomp_member *member, const struct fjomp_taskloop *taskloop)

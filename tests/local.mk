@@ -37,7 +37,7 @@ TESTS += $(large_tests) tests/harness/self.sh \
 	tests/teams/regions.c tests/teams/identity.c tests/teams/synchronisation.c \
 	tests/teams/locks.c tests/teams/waiting.c tests/teams/fortran.f90 \
 	tests/tasks/basics.c tests/tasks/at_once.c tests/tasks/deferral.c tests/tasks/order.c \
-	tests/tasks/mark.c tests/tasks/waits.c \
+	tests/tasks/mark.c tests/tasks/waits.c tests/tasks/alone.c \
 	tests/tasks/detach.c tests/tasks/taskloop.c tests/tasks/reductions.c tests/tasks/cancel.c \
 	tests/tasks/depend.c tests/tasks/newer.c tests/tasks/objects.cc tests/tasks/fortran.f90 \
 	tests/loops/entry_points.c tests/loops/worksharing.c tests/loops/ordered.c \

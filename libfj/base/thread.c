@@ -45,6 +45,7 @@ struct fj_thread *fj_thread_new(size_t stack_size)
 
 void fj_thread_adopt(struct fj_thread *thread)
 {
+    thread->first_frame = fj_os_stack_pointer();
     pthread_setspecific(exit_key, thread);
     fj_self = thread;
 }

@@ -11,6 +11,7 @@ struct fj_thread {
     struct fj_worker *worker[FJ_FACES]; /* the innermost one, or NULL */
     void (*at_exit[FJ_FACES])(void);    /* releases what that face keeps for the thread */
     size_t stack_allowance;             /* how far tasks that run at once may nest, in bytes */
+    uintptr_t first_frame;              /* where its stack had reached when it got this record */
     unsigned cpu_share;                 /* for a pool's thread, the CPUs it may fill; else 0 */
     bool is_bound;                      /* by this library, to fewer CPUs than the process has */
     struct fj_watcher *watcher;         /* the listeners' record of it, or NULL */
@@ -48,6 +49,14 @@ struct fj_thread {
 /* The library's only thread-local variable. It is never NULL: until fj_thread_attach(), it points
  * to a read-only record with no workers. */
 extern FJ_EXPORT __thread struct fj_thread *fj_self __attribute__((tls_model("initial-exec")));
+
+/* Whether STACK_POINTER is on the calling thread's own stack, as opposed to a fiber's, and at most
+ * half of that (16 allowances) below its first frame. */
+static inline bool fj_thread_has_ample_stack(uintptr_t stack_pointer)
+{
+    size_t allowance = fj_self->stack_allowance;
+    return fj_self->first_frame + allowance - stack_pointer < 17 * allowance;
+}
 
 /* The calling thread's own record, which lasts until the thread exits. */
 struct fj_thread *fj_thread_attach(void);

@@ -1,21 +1,31 @@
 #include "libfj/sched/depend.h"
 
-#include "libfj/sched/frame.h"
+#include "libfj/sched/sequence.h"
 
 #include <string.h>
 
-enum { FIRST_CAPACITY = 8, FIRST_SET_CAPACITY = FJ_SMALLEST_BLOCK / sizeof(struct fj_node_ref) };
+struct access {
+    struct fj_node *node;
+    uint64_t kind : 8, serial : 56;
+};
 
-/* The newest tasks to access one address: one writer, or a set that may run together. */
+enum {
+    FIRST_CAPACITY = 8,
+    FEW = 3,
+    FIRST_LIST_CAPACITY = FJ_SMALLEST_BLOCK / sizeof(struct access),
+};
+
+/* The accesses to one address, oldest first. Those from `first` on are the current set: one write,
+ * or several that may run together, and follow the access just before them. Only a worker that is
+ * alone keeps older ones, since its waits prefer every task that they conflict with. */
 struct entry {
     const void *address;
-    uint32_t kind; /* 0 in an empty slot */
-    uint32_t count;
-    struct fj_node_ref before; /* what each member of the set follows */
+    uint32_t count; /* 0 in an empty slot */
+    uint32_t first : 31, has_many : 1;
     union {
-        struct fj_node_ref only; /* while count is at most 1 */
+        struct access few[FEW];
         struct {
-            struct fj_node_ref *many;
+            struct access *many;
             size_t capacity;
         };
     };
@@ -24,9 +34,29 @@ struct entry {
 /* Open addressing. Entries whose tasks have ended leave when the table is rebuilt. */
 struct fj_accesses {
     size_t used, capacity;
-    struct fj_node_ref everything; /* the newest FJ_WRITE_ALL */
-    struct entry entry[];
+    struct access everything; /* the newest FJ_WRITE_ALL */
+    _Alignas(64) struct entry entry[];
 };
+
+static struct access access_by(struct fj_node *node, enum fj_access_kind kind)
+{
+    return (struct access){node, kind, node->serial};
+}
+
+static struct fj_node_ref node_of(struct access access)
+{
+    return (struct fj_node_ref){access.node, access.serial};
+}
+
+static bool is_live(struct access access)
+{
+    return fj_node_is_live(node_of(access));
+}
+
+static bool conflict(enum fj_access_kind a, enum fj_access_kind b)
+{
+    return a != b || a == FJ_WRITE;
+}
 
 static size_t table_size(size_t capacity)
 {
@@ -36,103 +66,144 @@ static size_t table_size(size_t capacity)
 static struct fj_accesses *new_table(struct fj_worker *worker, size_t capacity)
 {
     struct fj_accesses *table = fj_block_take_sized(&worker->blocks, table_size(capacity));
-    memset(table, 0, table_size(capacity));
+    table->used = 0;
     table->capacity = capacity;
+    table->everything = (struct access){.kind = FJ_WRITE};
+    for (size_t i = 0; i < capacity; i++)
+        table->entry[i].count = 0;
     return table;
 }
 
-static struct entry *find(struct fj_accesses *table, const void *address)
+FJ_INLINE struct entry *find(struct fj_accesses *table, const void *address)
 {
     size_t at = fj_hash(address) >> (64 - __builtin_ctzll(table->capacity));
-    while (table->entry[at].kind && table->entry[at].address != address)
+    while (table->entry[at].count && table->entry[at].address != address)
         at = (at + 1) & (table->capacity - 1);
     return &table->entry[at];
 }
 
-static struct fj_node_ref *members(struct entry *entry)
+static struct access *list_of(struct entry *entry)
 {
-    return entry->count > 1 ? entry->many : &entry->only;
+    return entry->has_many ? entry->many : entry->few;
 }
 
-static bool is_live(struct entry *entry)
+static void free_list(struct fj_worker *worker, struct entry *entry)
 {
-    struct fj_node_ref *member = members(entry);
-    for (uint32_t i = entry->count; i-- > 0;)
-        if (fj_node_is_live(member[i]))
-            return true;
-    return false;
-}
-
-static void empty_set(struct fj_worker *worker, struct entry *entry)
-{
-    if (entry->count > 1)
+    if (entry->has_many)
         fj_block_give_sized(&worker->blocks, entry->many, entry->capacity * sizeof *entry->many);
-    entry->count = 0;
+    entry->has_many = false;
+}
+
+/* It drops the ended accesses that it passes, so that nobody passes them again. */
+static bool has_live_access(struct entry *entry)
+{
+    const struct access *list = list_of(entry);
+    for (; !is_live(list[entry->count - 1]); entry->count--)
+        if (entry->count - 1 == entry->first)
+            return false;
+    return true;
 }
 
 static void follow_set(struct fj_worker *worker, struct fj_node *node, struct entry *entry)
 {
-    struct fj_node_ref *member = members(entry);
-    for (uint32_t i = 0; i < entry->count; i++)
-        fj_node_follow(worker, node, member[i]);
+    const struct access *list = list_of(entry);
+    for (uint32_t i = entry->first, count = entry->count; i < count; i++)
+        fj_node_follow(worker, node, node_of(list[i]));
 }
 
-/* Drops the members that have ended, and leaves at least as much room as there are members. */
-static void make_room(struct fj_worker *worker, struct entry *entry)
+/* Keeps the newest access, and the one that the current set follows, in any case. */
+static void drop_ended(struct entry *entry)
 {
-    uint32_t live = 0;
-    for (uint32_t i = 0; i < entry->count; i++)
-        if (fj_node_is_live(entry->many[i]) || i + 1 == entry->count)
-            entry->many[live++] = entry->many[i];
-    entry->count = live;
-    if (2 * (size_t)live <= entry->capacity)
-        return;
-    size_t size = entry->capacity * sizeof *entry->many;
-    void *larger = memcpy(fj_block_take_sized(&worker->blocks, 2 * size), entry->many, size);
-    fj_block_give_sized(&worker->blocks, entry->many, size);
+    struct access *list = list_of(entry);
+    uint32_t kept = 0, first = entry->first;
+    for (uint32_t i = 0; i < entry->count; i++) {
+        if (i + 1 == first || i + 1 == entry->count || is_live(list[i]))
+            list[kept++] = list[i];
+        if (i + 1 == first)
+            entry->first = kept;
+    }
+    entry->count = kept;
+}
+
+/* Leaves at least as much room as there are accesses. */
+static FJ_NOINLINE void make_room(struct fj_worker *worker, struct entry *entry)
+{
+    size_t capacity = FIRST_LIST_CAPACITY;
+    if (entry->has_many) {
+        drop_ended(entry);
+        if (2 * (size_t)entry->count <= entry->capacity)
+            return;
+        capacity = 2 * entry->capacity;
+    }
+    struct access *larger = fj_block_take_sized(&worker->blocks, capacity * sizeof *larger);
+    memcpy(larger, list_of(entry), entry->count * sizeof *larger);
+    free_list(worker, entry);
+    entry->has_many = true;
     entry->many = larger;
-    entry->capacity *= 2;
+    entry->capacity = capacity;
 }
 
-static void join_set(struct fj_worker *worker, struct entry *entry, struct fj_node *node)
+FJ_INLINE void append(struct fj_worker *worker, struct entry *entry, struct access access)
 {
-    if (entry->count == 0 || (entry->count == 1 && !fj_node_is_live(entry->only))) {
-        entry->only = fj_node_ref(node);
-        entry->count = 1;
-        return;
-    }
-    if (entry->count == 1) {
-        struct fj_node_ref first = entry->only;
-        entry->many = fj_block_take(&worker->blocks, 0, 0);
-        entry->capacity = FIRST_SET_CAPACITY;
-        entry->many[0] = first;
-    } else if (entry->count == entry->capacity) {
+    if (FJ_UNLIKELY(entry->count == (entry->has_many ? entry->capacity : FEW)))
         make_room(worker, entry);
-    }
-    entry->many[entry->count++] = fj_node_ref(node);
+    list_of(entry)[entry->count++] = access;
 }
 
-/* One node that stands for the whole set, so that two sets need m + n edges rather than m x n. */
-static struct fj_node_ref close_set(struct fj_worker *worker, struct entry *entry)
+/* Adds a node that stands for the whole set, so that two sets need m + n edges and not m x n. */
+static FJ_NOINLINE void join_set(struct fj_worker *worker, struct entry *entry)
 {
-    if (entry->count == 1)
-        return entry->only;
     struct fj_node *join = fj_node_new(worker, FJ_JOIN_NODE, NULL);
-    struct fj_node_ref ref = fj_node_ref(join);
+    struct access access = access_by(join, list_of(entry)[entry->first].kind);
     follow_set(worker, join, entry);
     fj_node_commit(worker, join);
-    return ref;
+    append(worker, entry, access);
+}
+
+/* Makes ACCESS the whole of the current set. */
+FJ_INLINE void begin_set(struct fj_worker *worker, struct entry *entry, struct access access)
+{
+    if (FJ_UNLIKELY(worker->is_alone) && has_live_access(entry)) {
+        append(worker, entry, access);
+    } else {
+        struct access before = list_of(entry)[entry->count - 1];
+        if (entry->has_many && entry->capacity > FIRST_LIST_CAPACITY)
+            free_list(worker, entry);
+        struct access *list = list_of(entry);
+        list[0] = before;
+        entry->count = access.kind == FJ_WRITE ? 1 : 2;
+        list[entry->count - 1] = access;
+    }
+    entry->first = entry->count - 1;
+}
+
+/* For the wait of a worker that is alone. A task has outlasted every set before its own. */
+static FJ_NOINLINE void await_conflicting(struct fj_worker *worker, struct entry *entry,
+                                          enum fj_access_kind kind)
+{
+    const struct access *list = list_of(entry), *ended = NULL;
+    for (uint32_t i = conflict(kind, list[entry->first].kind) ? entry->count : entry->first;
+         i-- > 0 && !(ended && conflict(ended->kind, list[i].kind));) {
+        if (!is_live(list[i]))
+            ended = &list[i];
+        else if (conflict(kind, list[i].kind))
+            fj_sequence_await(worker, list[i].node);
+    }
+}
+
+static bool waits_alone(const struct fj_worker *worker, const struct fj_node *node)
+{
+    return FJ_UNLIKELY(worker->is_alone) && node->kind == FJ_WAIT_NODE;
 }
 
 static FJ_NOINLINE struct fj_accesses *rebuild(struct fj_worker *worker, struct fj_accesses *old)
 {
     size_t live = 0, capacity = FIRST_CAPACITY;
-    for (size_t i = 0; i < old->capacity; i++) {
-        struct entry *entry = &old->entry[i];
-        if (is_live(entry))
+    for (struct entry *entry = old->entry; entry < old->entry + old->capacity; entry++) {
+        if (entry->count && has_live_access(entry))
             old->entry[live++] = *entry;
-        else
-            empty_set(worker, entry);
+        else if (entry->count)
+            free_list(worker, entry);
     }
     while (capacity < 3 * live)
         capacity *= 2;
@@ -145,22 +216,20 @@ static FJ_NOINLINE struct fj_accesses *rebuild(struct fj_worker *worker, struct 
     return table;
 }
 
-static void declare_write_all(struct fj_worker *worker, struct fj_frame *frame,
-                              struct fj_node *node)
+static FJ_NOINLINE void declare_write_all(struct fj_worker *worker, struct fj_frame *frame,
+                                          struct fj_node *node)
 {
     struct fj_accesses *table = frame->accesses;
-    fj_node_follow(worker, node, table->everything);
-    for (size_t i = 0; i < table->capacity; i++)
-        follow_set(worker, node, &table->entry[i]);
+    fj_node_follow(worker, node, node_of(table->everything));
+    for (struct entry *entry = table->entry; entry < table->entry + table->capacity; entry++) {
+        if (entry->count && waits_alone(worker, node))
+            await_conflicting(worker, entry, FJ_WRITE);
+        if (entry->count)
+            follow_set(worker, node, entry);
+    }
     fj_accesses_forget(worker, frame);
     frame->accesses = new_table(worker, FIRST_CAPACITY);
-    frame->accesses->everything = fj_node_ref(node);
-}
-
-static bool is_newest_member(struct entry *entry, struct fj_node *node)
-{
-    struct fj_node_ref newest = members(entry)[entry->count - 1];
-    return newest.node == node && newest.serial == node->serial;
+    frame->accesses->everything = access_by(node, FJ_WRITE);
 }
 
 void fj_access_declare(struct fj_worker *worker, struct fj_node *node, const void *address,
@@ -171,36 +240,36 @@ void fj_access_declare(struct fj_worker *worker, struct fj_node *node, const voi
         frame->accesses = new_table(worker, FIRST_CAPACITY);
         frame->has_extras = true;
     }
-    if (kind == FJ_WRITE_ALL) {
-        declare_write_all(worker, frame, node);
-        return;
-    }
+    if (kind == FJ_WRITE_ALL)
+        return declare_write_all(worker, frame, node);
     if (4 * frame->accesses->used >= 3 * frame->accesses->capacity)
         frame->accesses = rebuild(worker, frame->accesses);
     struct fj_accesses *table = frame->accesses;
     struct entry *entry = find(table, address);
-    if (!entry->kind) {
-        *entry = (struct entry){address, FJ_WRITE, 1, .only = table->everything};
+    if (!entry->count) {
+        *entry = (struct entry){address, 1, .few = {table->everything}};
         table->used++;
     }
-    /* A task that names an address in two ways conflicts with everybody. */
-    if (is_newest_member(entry, node)) {
-        if (entry->kind == kind)
+    if (waits_alone(worker, node))
+        await_conflicting(worker, entry, kind);
+    struct access newest = list_of(entry)[entry->count - 1];
+    if (newest.node == node && newest.serial == node->serial) {
+        if (newest.kind == kind || newest.kind == FJ_WRITE)
             return;
-        kind = FJ_WRITE;
+        kind = FJ_WRITE; /* a task that names an address in two ways conflicts with everybody */
+    }
+    if (!conflict(kind, newest.kind)) {
+        fj_node_follow(worker, node, node_of(list_of(entry)[entry->first - 1]));
+        return append(worker, entry, access_by(node, kind));
     }
     if (kind == FJ_WRITE) {
         follow_set(worker, node, entry);
-        empty_set(worker, entry);
     } else {
-        if (kind != entry->kind) {
-            entry->before = close_set(worker, entry);
-            empty_set(worker, entry);
-        }
-        fj_node_follow(worker, node, entry->before);
+        if (entry->count - entry->first > 1)
+            join_set(worker, entry);
+        fj_node_follow(worker, node, node_of(list_of(entry)[entry->count - 1]));
     }
-    entry->kind = kind;
-    join_set(worker, entry, node);
+    begin_set(worker, entry, access_by(node, kind));
 }
 
 bool fj_access_is_blocked(const struct fj_frame *task_frame, const void *address,
@@ -212,17 +281,18 @@ bool fj_access_is_blocked(const struct fj_frame *task_frame, const void *address
     if (kind == FJ_WRITE_ALL)
         return true;
     struct entry *entry = find(table, address);
-    if (!entry->kind)
-        return fj_node_is_live(table->everything);
-    return kind == entry->kind && kind != FJ_WRITE ? fj_node_is_live(entry->before)
-                                                   : is_live(entry);
+    if (!entry->count)
+        return is_live(table->everything);
+    const struct access *set = &list_of(entry)[entry->first];
+    return conflict(kind, set->kind) ? has_live_access(entry) : is_live(set[-1]);
 }
 
 void fj_accesses_forget(struct fj_worker *worker, struct fj_frame *task_frame)
 {
     struct fj_accesses *table = task_frame->accesses;
     for (size_t i = 0; i < table->capacity; i++)
-        empty_set(worker, &table->entry[i]);
+        if (table->entry[i].count)
+            free_list(worker, &table->entry[i]);
     fj_block_give_sized(&worker->blocks, table, table_size(table->capacity));
     task_frame->accesses = NULL;
 }

@@ -9,6 +9,7 @@
 void fj_frame_init(struct fj_worker *worker, struct fj_frame *frame)
 {
     frame->local = frame->has_extras = frame->seen_remote = frame->yields = 0;
+    frame->ready = (struct fj_ready){0};
     frame->inner = NULL;
     frame->task = NULL;
     frame->accesses = NULL;

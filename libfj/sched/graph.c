@@ -45,6 +45,8 @@ struct fj_node *fj_node_new(struct fj_worker *maker, enum fj_node_kind kind, str
     node->task = task;
     node->last_successor = NULL;
     node->edges = 0;
+    node->is_awaited = false;
+    node->queued = NULL;
     if (task)
         task->node = node;
     maker->frame->has_extras = true;
@@ -167,30 +169,37 @@ void fj_do_nothing(FJ_UNUSED void *data)
 {
 }
 
-static bool signal_event(struct fj_node *node, uint32_t marks)
+static bool signal_event(struct fj_worker *caller, struct fj_node *node, uint32_t marks)
 {
     uint32_t before = atomic_fetch_or_explicit(&node->unfinished, marks, memory_order_relaxed);
     if ((before & (EVENT | SIGNALLED)) != EVENT)
         return before & WAIVED;
     fj_sub(&node->task->parent->task_frame->events, 1, relaxed);
     fj_jitter();
-    if (!(atomic_fetch_and_explicit(&node->unfinished, ~EVENT, memory_order_acq_rel) & BODY)) {
+    if (atomic_fetch_and_explicit(&node->unfinished, ~EVENT, memory_order_acq_rel) & BODY)
+        return true;
+    struct fj_task *task = node->task;
+    if (caller == task->parent->owner &&
+        caller->is_alone) { /* its successors are ready as of now */
+        fj_graph_finish(caller, task);
+        fj_credit_settle(caller);
+    } else {
         /* The caller may not belong to the arena, so a worker ends the task by running it empty. */
-        node->task->fn = fj_do_nothing;
-        node->task->flags = 0;
-        fj_mailbox_post(node->task->parent->owner, node->task);
+        task->fn = fj_do_nothing;
+        task->flags = 0;
+        fj_mailbox_post(task->parent->owner, task);
     }
     return true;
 }
 
-bool fj_node_signal(struct fj_node *node)
+bool fj_node_signal(struct fj_worker *caller, struct fj_node *node)
 {
-    return signal_event(node, SIGNALLED);
+    return signal_event(caller, node, SIGNALLED);
 }
 
 void fj_node_waive_event(struct fj_node *node)
 {
-    signal_event(node, SIGNALLED | WAIVED);
+    signal_event(NULL, node, SIGNALLED | WAIVED);
 }
 
 struct fj_task *fj_graph_finish(struct fj_worker *worker, struct fj_task *task)
@@ -204,7 +213,8 @@ struct fj_task *fj_graph_finish(struct fj_worker *worker, struct fj_task *task)
     }
     /* Where there are priorities, the next task must be chosen by them. */
     struct release release = {worker, task->parent,
-                              .wants_next = !fj_load(&worker->arena->has_mail, relaxed)};
+                              .wants_next =
+                                  !worker->is_alone && !fj_load(&worker->arena->has_mail, relaxed)};
     end(node, &release);
     fj_task_retire(worker, task);
     return release.next;

@@ -4,7 +4,7 @@
 
 #include "libfj/sched/worker.h"
 
-enum { FJ_INLINE_SUCCESSORS = 8 };
+enum { FJ_INLINE_SUCCESSORS = 7 };
 
 enum fj_node_kind {
     FJ_TASK_NODE, /* its task is queued when it is ready */
@@ -27,7 +27,9 @@ struct fj_node {
     /* The maker's. */
     struct fj_overflow *last_overflow;
     struct fj_node *last_successor;
-    int32_t edges; /* that lead here */
+    int32_t edges;   /* that lead here */
+    bool is_awaited; /* this and the next are for sequence.c */
+    struct fj_queued *queued;
 };
 
 #define FJ_NODE_ENDED ((uint32_t)1 << 31)
@@ -37,11 +39,6 @@ struct fj_node_ref {
     struct fj_node *node;
     uint64_t serial;
 };
-
-static inline struct fj_node_ref fj_node_ref(struct fj_node *node)
-{
-    return (struct fj_node_ref){node, node->serial};
-}
 
 static inline bool fj_node_is_live(struct fj_node_ref ref)
 {
@@ -83,8 +80,9 @@ static inline bool fj_node_has_event(const struct fj_node *node)
     return fj_load(&node->unfinished, relaxed) != 0;
 }
 
-/* Any thread may call it. Returns false if the node awaits no event. */
-bool fj_node_signal(struct fj_node *node);
+/* Any thread may call it. CALLER is its worker, or NULL. Returns false if the node awaits no event.
+ */
+bool fj_node_signal(struct fj_worker *caller, struct fj_node *node);
 
 /* From the task's body: it will end without its event. Since a signal may still come, the node's
  * memory is not reused while the arena lasts. */

@@ -11,6 +11,7 @@ libfj_la_SOURCES += \
 	libfj/sched/nesting.h \
 	libfj/sched/range.c libfj/sched/range.h \
 	libfj/sched/scope.c libfj/sched/scope.h \
+	libfj/sched/sequence.c libfj/sched/sequence.h \
 	libfj/sched/sleep.c libfj/sched/sleep.h \
 	libfj/sched/steal.c libfj/sched/steal.h \
 	libfj/sched/task.h \

@@ -96,7 +96,10 @@ void fj_mailbox_post(struct fj_worker *worker, struct fj_task *task)
     if (!fj_load(&arena->has_mail, relaxed))
         fj_store(&arena->has_mail, true, relaxed);
     fj_fence();
-    fj_wake_for_task(worker, task->parent, fj_task_construct(task));
+    if (worker->is_alone)
+        fj_wake_worker(worker);
+    else
+        fj_wake_for_task(worker, task->parent, fj_task_construct(task));
     fj_lock_release(&box->lock);
 }
 

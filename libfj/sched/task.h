@@ -4,6 +4,7 @@
 
 #include "libfj/sched/graph.h"
 #include "libfj/sched/mailbox.h"
+#include "libfj/sched/sequence.h"
 #include "libfj/sched/sleep.h"
 #include "libfj/sched/throttle.h"
 
@@ -78,6 +79,8 @@ static inline void fj_task_adopt(struct fj_worker *worker, struct fj_task *task)
 static inline void fj_task_push(struct fj_worker *worker, struct fj_task *task,
                                 const struct fj_frame *parent)
 {
+    if (FJ_UNLIKELY(worker->is_alone))
+        return fj_sequence_push(worker, task);
     if (FJ_UNLIKELY(task->priority > 0)) {
         fj_mailbox_post(worker, task);
         return;

@@ -39,7 +39,8 @@ static int64_t cap(const struct fj_worker *worker, size_t size, size_t extra)
 
 bool fj_is_past_cap(const struct fj_worker *worker, size_t size)
 {
-    return fj_outstanding(worker) > cap(worker, size, sizeof(struct fj_task *));
+    size_t place_in_queue = worker->is_alone ? FJ_SMALLEST_BLOCK : sizeof(struct fj_task *);
+    return fj_outstanding(worker) > cap(worker, size, place_in_queue);
 }
 
 static bool has_at_most(const void *frame, uint64_t children)

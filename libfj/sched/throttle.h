@@ -8,6 +8,7 @@
 #ifndef FJ_SCHED_THROTTLE_H
 #define FJ_SCHED_THROTTLE_H
 
+#include "libfj/base/thread.h"
 #include "libfj/sched/frame.h"
 #include "libfj/sched/nesting.h"
 
@@ -15,6 +16,14 @@ enum { FJ_MARK_PER_WORKER = 64, FJ_MOST_AHEAD = 40, FJ_MOST_BEHIND = 16 };
 
 /* How deep tasks past the mark may nest: enough for any balanced tree, and for a small fiber. */
 enum { FJ_DEEPEST_AT_ONCE = 128, FJ_AT_ONCE_BYTES = 24 << 10 };
+
+/* In a team of one libgomp nests them for certain, so there they may go on while the stack lasts.
+ */
+FJ_INLINE bool fj_at_once_has_room(const struct fj_worker *worker)
+{
+    return FJ_LIKELY(fj_nesting_has_room(&worker->throttle.at_once, FJ_DEEPEST_AT_ONCE)) ||
+           (worker->is_alone && fj_thread_has_ample_stack(fj_os_stack_pointer()));
+}
 
 void fj_throttle_reset(struct fj_worker *worker);
 
@@ -66,8 +75,7 @@ bool fj_is_past_cap(const struct fj_worker *worker, size_t size);
 /* Whether a new task, which is ready, runs inside its own construct. */
 FJ_INLINE bool fj_should_run_unlocked_at_once(const struct fj_worker *worker)
 {
-    return fj_is_past_mark(worker) && !fj_holds_lock(worker) &&
-           fj_nesting_has_room(&worker->throttle.at_once, FJ_DEEPEST_AT_ONCE);
+    return fj_is_past_mark(worker) && !fj_holds_lock(worker) && fj_at_once_has_room(worker);
 }
 
 /* Under a lock, which it may want, one of SIZE bytes does so only as a last resort. */
@@ -75,8 +83,7 @@ FJ_INLINE bool fj_should_run_at_once(const struct fj_worker *worker, size_t size
 {
     if (FJ_LIKELY(!fj_holds_lock(worker)))
         return fj_should_run_unlocked_at_once(worker);
-    return fj_is_past_mark(worker) && fj_is_past_cap(worker, size) &&
-           fj_nesting_has_room(&worker->throttle.at_once, FJ_DEEPEST_AT_ONCE);
+    return fj_is_past_mark(worker) && fj_is_past_cap(worker, size) && fj_at_once_has_room(worker);
 }
 
 /* Around such a task. */

@@ -133,6 +133,8 @@ FJ_INLINE struct fj_task *run(struct fj_worker *worker, struct fj_task *task, en
 
 void fj_wait(struct fj_worker *worker, const struct fj_wait *wait)
 {
+    if (worker->is_alone && wait->scope != FJ_NO_TASK)
+        return fj_sequence_wait(worker, wait);
     struct fj_searched searched = {0};
     for (struct fj_task *task = NULL; task || (task = await_task(worker, wait, &searched));) {
         task = run(worker, task, wait->scope);
@@ -209,7 +211,9 @@ static bool help_with(struct fj_worker *worker, struct fj_task *task)
 
 bool fj_help(struct fj_worker *worker, enum fj_scope scope)
 {
-    return may_help(worker) && help_with(worker, look(worker, scope, &(struct fj_searched){0}));
+    return may_help(worker) &&
+           help_with(worker, worker->is_alone ? fj_sequence_take(worker, scope)
+                                              : look(worker, scope, &(struct fj_searched){0}));
 }
 
 void fj_yield(struct fj_worker *worker)
@@ -226,7 +230,7 @@ void fj_yield(struct fj_worker *worker)
         return;
     bool untied = frame->task && (frame->task->flags & FJ_TASK_UNTIED);
     enum fj_scope scope = untied ? FJ_ANY_TASK : FJ_DESCENDANTS;
-    struct fj_task *task = fj_search(worker, scope);
+    struct fj_task *task = (worker->is_alone ? fj_sequence_take : fj_search)(worker, scope);
     if (!task && worker->thief.asked) {
         worker->thief.asked = NULL;
         fj_publish_by_force(worker->arena);

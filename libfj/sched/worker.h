@@ -29,6 +29,13 @@ struct fj_task {
     _Alignas(32) char data[];
 };
 
+/* Tasks that a worker has queued while it is alone. See sequence.c. */
+struct fj_ready {
+    struct fj_queued *best;
+    uint32_t running;
+    bool had_priorities; /* since none was last ready or running */
+};
+
 /* See frame.h. */
 struct fj_frame {
     /* The owner's. */
@@ -42,6 +49,7 @@ struct fj_frame {
         context_size; /* of the block that holds own_context, or 0 if that is the face's memory */
     uint64_t seen_remote; /* see throttle.c */
     uint64_t first_yield, yields;
+    struct fj_ready ready; /* the task's children, or the taskgroup's members */
 
     /* Constant while the frame has children, and read by their thieves. */
     FJ_OWN_LINE struct fj_frame *holder; /* the parent's frame in which this one began */
@@ -118,6 +126,11 @@ struct fj_worker {
     struct fj_nesting helping;
     size_t stack_allowance;
     unsigned optional_helps, fenced_pushes;
+    bool is_alone; /* it uses `sequence`, and not its deque */
+    struct fj_sequence {
+        struct fj_ready ready;
+        int64_t clock;
+    } sequence;
     struct fj_thief thief;
     struct fj_blocks blocks;
 
@@ -134,8 +147,9 @@ struct fj_worker {
 #define FJ_IDLE_SLEEPER ((uint64_t)1)          /* counts sleepers that may start any task */
 #define FJ_JOINING_SLEEPER ((uint64_t)1 << 20) /* counts those that may start only some */
 #define FJ_NO_TASKS ((uint64_t)1 << 40)        /* nothing has been queued: do not search */
-#define FJ_FENCED ((uint64_t)1 << 41) /* without membarrier, pushes fence and no task is private \
-                                       */
+#define FJ_FENCED                                                                  \
+    ((uint64_t)1 << 41) /* without membarrier, pushes fence and no task is private \
+                         */
 
 struct fj_worker_table {
     struct fj_worker_table *older; /* kept, since a thief may still be reading it */

@@ -100,6 +100,7 @@ static void check_tied_tree(void)
 
 TEST_TEAMS(a_waiting_task_starts_only_its_descendants_with_priorities)
 {
+    SKIP_IF(tap_threads == 1, "as in libgomp, a taskgroup's end lets higher priorities go first");
     check_tied_tree();
 }
 

@@ -45,6 +45,7 @@ depend depend-wait
 depend depend-wait $waits
 depend depend-wait $waits flood
 priority barriers
+priority groups depend depend-wait undeferred
 priority flat taskwait undeferred taskloop
 priority flat depend depend-wait taskwait undeferred
 detach depend depend-wait $waits

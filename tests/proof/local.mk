@@ -3,7 +3,8 @@ TESTS += tests/proof/torture.sh tests/proof/victims.c
 EXTRA_DIST += tests/proof/many_cpus.c tests/proof/valgrind.supp \
 	tests/proof/torture/torture.h tests/proof/torture/main.c tests/proof/torture/work.c \
 	tests/proof/torture/tasks.c tests/proof/torture/graphs.c tests/proof/torture/teams.c \
-	tests/proof/torture/loops.c \
+	tests/proof/torture/loops.c tests/proof/torture/blocking.c \
+	tests/proof/simulated.sh tests/proof/planted.tsv \
 	tests/proof/models.sh tests/proof/models/barrier.pml tests/proof/models/deque.pml \
 	tests/proof/models/sleep.pml
 
@@ -19,7 +20,7 @@ aarch64_options = --host=aarch64-linux-gnu CC=aarch64-linux-gnu-gcc CFLAGS=-O2
 # configure refuses a source tree that is itself configured, so that one is copied.
 proof_source = $(if $(filter .,$(srcdir)),$(abs_builddir)/proof/source,$(abs_srcdir))
 proof_make = $(MAKE) $(AM_MAKEFLAGS) -s --no-print-directory
-proof_targets = torture models check-tsan check-asan check-valgrind check-aarch64
+proof_targets = torture torture-simulated planted models check-tsan check-asan check-valgrind check-aarch64
 
 .PHONY: proof $(proof_targets) proof-source $(proof_trees:%=proof-tree-%) proof-script
 proof:
@@ -56,6 +57,11 @@ torture: $(if $(is_checked),$(LIBFJ),proof-tree-checks)
 	export TORTURE_SEED='$(SEED)' FJ_TEST_DEADLINE=0 VERBOSE=1; \
 	TORTURE_SECONDS=$$(($(DURATION) * 4 / 5)) $(torture_make) proof-script SCRIPT=torture.sh && \
 	TORTURE_SECONDS=$$((($(DURATION) + 9) / 10)) $(torture_make) check TESTS=tests/native/torture.c
+
+COUNT = 40
+torture-simulated planted: proof-tree-simulated
+	+@TORTURE_SEED='$(SEED)' TORTURE_COUNT='$(COUNT)' PLANTED=$(if $(filter planted,$@),yes,no) \
+	    FJ_TEST_DEADLINE=0 $(proof_make) proof-script SCRIPT=simulated.sh
 
 models:
 	+@$(proof_make) proof-script SCRIPT=models.sh

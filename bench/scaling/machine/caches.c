@@ -12,6 +12,7 @@ enum {
     REORDER_WINDOW = 64,
     OBJECT_BYTES = 16384, /* an address this close above a loaded value is taken to depend on it */
     SLACK_NS = 40,        /* by which a fiber that hits in its cache may run ahead */
+    CHAOTIC_ACCESS_NS = 1,
     NOBODY = -1,
 };
 
@@ -154,9 +155,17 @@ static void fetch(struct line *line, const volatile void *address, bool is_prefe
     self->loaded = MAX(self->loaded, arrival);
 }
 
+/* A chaotic machine has no use for the caches, and is much quicker without them. */
+static inline bool has_caches(void)
+{
+    if (self && machine.chaotic)
+        self->now += CHAOTIC_ACCESS_NS;
+    return self && !machine.chaotic;
+}
+
 void load(const volatile void *address)
 {
-    if (!self)
+    if (!has_caches())
         return;
     step();
     struct line *line = line_of(address);
@@ -166,7 +175,7 @@ void load(const volatile void *address)
 
 void prefetch(const void *address)
 {
-    if (!self || self->polling || !address)
+    if (!has_caches() || self->polling || !address)
         return;
     struct line *line = line_of(address);
     if (!(*own_socket(line) & own_bit()))
@@ -188,7 +197,7 @@ static double acquire(struct line *line, const volatile void *address)
 /* Stores are buffered, and become visible in order. */
 void store(const volatile void *address)
 {
-    if (!self)
+    if (!has_caches())
         return;
     step();
     struct line *line = line_of(address);
@@ -201,10 +210,13 @@ void store(const volatile void *address)
 
 void modify(const volatile void *address)
 {
-    if (!self)
-        return;
-    if (machine.chaotic)
+    if (self && machine.chaotic) {
         maybe_stall();
+        fence();
+        reveal_address((const void *)address);
+    }
+    if (!has_caches())
+        return;
     step();
     fence();
     catch_up(0);
@@ -212,6 +224,4 @@ void modify(const volatile void *address)
     double arrival = acquire(line, address);
     line->written = self->now = MAX(self->now, arrival) + ATOMIC_NS;
     catch_up(0);
-    if (machine.chaotic)
-        reveal_address((const void *)address);
 }

@@ -40,9 +40,11 @@ static double random_delay(void)
 
 void maybe_stall(void)
 {
-    enum { ODDS = 32 };
+    enum { ODDS = 64, SLACK_NS = 200 };
     if (roll() % ODDS == 0)
         spend(random_delay());
+    else
+        catch_up(SLACK_NS);
 }
 
 void reveal_stores(const struct fiber *fiber)

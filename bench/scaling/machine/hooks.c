@@ -5,11 +5,14 @@
 
 enum { VECTOR_BYTES = 32, POLLING_ACCESSES = 24, TICKS_A_NS = 3 };
 
+/* Spinning is most of what a run costs, and finds no faults. */
+enum { CHAOTIC_PAUSE_NS = 200 };
+
 void machine_pause(void)
 {
     if (!self)
         return;
-    spend(about(PAUSE_NS));
+    spend(about(machine.chaotic ? CHAOTIC_PAUSE_NS : PAUSE_NS));
     self->polling = POLLING_ACCESSES;
 }
 

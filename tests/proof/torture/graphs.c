@@ -90,7 +90,7 @@ static void submit(struct graph *graph, struct step step, uint64_t *result)
 }
 
 /* Everything waits for an event that the maker fulfils last, or for one slow task. */
-static omp_event_handle_t close_gate(struct graph *graph, bool with_event)
+static omp_event_handle_t make_first_task(struct graph *graph, bool with_event)
 {
     omp_event_handle_t event = 0;
     if (with_event) {
@@ -107,20 +107,21 @@ uint64_t graph(struct scope *scope)
 {
     struct graph graph = {.cell_count = 1 + below(scope, one_in(scope, 2) ? 4 : MOST_CELLS)};
     graph.readers_per_writer = one_in(scope, 3) ? 60 : below(scope, 3);
-    bool large = scope->budget > 100 && one_in(scope, 2), gated = large && one_in(scope, 2);
+    bool large = scope->budget > 100 && one_in(scope, 2), held_back = large && one_in(scope, 2);
     int count = large ? LARGE_GRAPH : 1 + below(scope, scope->budget);
     uint64_t *results = calloc(count, sizeof *results), result = 0;
-    omp_event_handle_t gate = gated ? close_gate(&graph, one_in(scope, 2) & !scope->final) : 0;
+    omp_event_handle_t event =
+        held_back ? make_first_task(&graph, one_in(scope, 2) & !scope->final) : 0;
     for (int i = 0; i < count; i++) {
         submit(&graph, plan_step(&graph, part_of(scope, i, count)), &results[i]);
-        if (!gated && one_in(scope, large ? 1000 : 30)) {
+        if (!held_back && one_in(scope, large ? 1000 : 30)) {
             uint64_t *cell = &graph.cells[below(scope, graph.cell_count)];
 #pragma omp taskwait depend(in : *cell)
             result += *cell;
         }
     }
-    if (gate) {
-        OPENMP(omp_fulfill_event(gate));
+    if (event) {
+        OPENMP(omp_fulfill_event(event));
     }
 #pragma omp taskwait
     for (int i = 0; i < count; i++)
@@ -203,9 +204,9 @@ uint64_t detached(struct scope *scope)
     struct scope child = part_of(scope, 0, 1);
     uint64_t *words = calloc(2, sizeof *words), value = roll(scope);
     omp_event_handle_t event = 0;
-    /* An undeferred task holds up its maker until the event. */
-    bool deferred = !one_in(scope, 8) && !scope->final;
-    by = deferred ? by : by % MAKER;
+    bool deferred = !one_in(scope, 8);
+    /* In a final task, the reader below holds up the maker until the event. */
+    by = scope->final ? by % MAKER : by;
 #ifndef _OPENMP
     by = ITSELF;
 #endif

@@ -2,7 +2,7 @@
  *
  * The serial build prints seeds and their results. The parallel build runs those programs until
  * SECONDS have passed, and prints each seed before it starts. If one takes more than PATIENCE
- * seconds, it dies of SIGALRM. */
+ * seconds, it dies of SIGALRM. TORTURE_TEAM, in the environment of both, asks for large teams. */
 #include "tests/proof/torture/torture.h"
 
 #include <dlfcn.h>
@@ -10,6 +10,8 @@
 #include <pthread.h>
 
 enum { ROOM = 72, APPLICATION_THREADS = 2 };
+
+int large_team;
 
 void fail(const char *condition, const char *file, int line)
 {
@@ -20,7 +22,7 @@ void fail(const char *condition, const char *file, int line)
 /* Replaces the seed with the result. */
 static void *run_regions(void *seed)
 {
-    struct scope scope = {.dice = mix(*(uint64_t *)seed), .room = ROOM, .setting = 1};
+    struct scope scope = {.dice = mix(*(uint64_t *)seed), .room = ROOM + large_team, .setting = 1};
     uint64_t result = 0;
     OPENMP(omp_set_max_active_levels(ROOM); omp_set_schedule(omp_sched_dynamic, scope.setting));
     for (int left = 1 + below(&scope, 4); left > 0; left--) {
@@ -55,6 +57,10 @@ int main(int argc, char **argv)
     if (argc != 3)
         fail("two arguments", __FILE__, __LINE__);
     uint64_t first = strtoull(argv[1], NULL, 10), second = strtoull(argv[2], NULL, 10);
+    const char *team = getenv("TORTURE_TEAM");
+    large_team = team ? (int)strtol(team, NULL, 10) : 0;
+    if (large_team < 0 || large_team == 1 || large_team > LARGEST_TEAM)
+        fail("a TORTURE_TEAM of 2 to 256", __FILE__, __LINE__);
     setvbuf(stdout, NULL, _IOLBF, 0);
 #ifdef _OPENMP
     Dl_info runtime;

@@ -102,7 +102,7 @@ uint64_t task_reduction(struct scope *scope)
     return sum + mix(sink);
 }
 
-/* Among many tiny tasks a few go on to something larger, which thus begins in a surplus task. */
+/* Among many tiny tasks a few go on to something larger. */
 static uint64_t tiny(const struct scope *scope, int number, int count)
 {
     uint64_t value = mix(scope->dice + number);
@@ -125,7 +125,7 @@ static uint64_t branch(const struct scope *scope, int number, int first_leaf)
     return mix(left) + right;
 }
 
-uint64_t hot_tree(struct scope *scope)
+uint64_t tiny_tree(struct scope *scope)
 {
     return branch(scope, 1, NUMEROUS * (1 + below(scope, 8)));
 }
@@ -144,6 +144,17 @@ uint64_t flood(struct scope *scope)
         result = mix(result) + results[i];
     free(results);
     return result;
+}
+
+/* The work begins when so many slow tasks are outstanding that new ones may run at once. */
+uint64_t past_mark(struct scope *scope)
+{
+    struct scope inner = part_of(scope, 0, 1);
+    for (int i = 0; i < 100 * THREADS && i < 8000; i++) {
+#pragma omp task
+        OPENMP(compute_for(3e-6));
+    }
+    return work(&inner);
 }
 
 static uint64_t link_of_chain(struct scope *scope)

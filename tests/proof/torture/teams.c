@@ -5,14 +5,16 @@ enum { MOST_PHASES = 12, MOST_SHARES = 20 };
 
 struct team {
     int size, phases;
-    uint64_t sinks[MOST_PHASES], results[MAX_TEAM], words[MOST_PHASES][SHARED_WORDS];
-    int arrived[2][MAX_TEAM];
-    struct ancestor implicit_tasks[MAX_TEAM];
+    uint64_t sinks[MOST_PHASES], results[LARGEST_TEAM], words[MOST_PHASES][SHARED_WORDS];
+    int arrived[2][LARGEST_TEAM];
+    struct ancestor implicit_tasks[LARGEST_TEAM];
 };
 
 static int choose_size(struct scope *scope)
 {
     static const int sizes[] = {1, 2, 2, 2, 3, 3, 3, 8, 8, 17, 17, 64};
+    if (large_team && scope->level == 0 && !one_in(scope, 4))
+        return large_team - (one_in(scope, 2) ? below(scope, large_team / 2) : 0);
     for (;;) {
         int size = sizes[below(scope, COUNT_OF(sizes))];
         if (size <= scope->room)
@@ -81,7 +83,7 @@ static uint64_t reduce(struct scope *scope, uint64_t *words)
 /* Returns the same on every thread. */
 static uint64_t run_phase(struct scope scope, uint64_t *words)
 {
-    switch (below(&scope, 12)) {
+    switch (below(&scope, 17)) {
     case 0:
         return ordered_loop(&scope, words);
     case 1:
@@ -94,6 +96,19 @@ static uint64_t run_phase(struct scope scope, uint64_t *words)
         nowait_loops(&scope);
         return 0;
     case 5:
+        return 0;
+    case 6:
+    case 7:
+        blocked_owners(&scope);
+        return 0;
+    case 8:
+        rendezvous(&scope, words);
+        return 0;
+    case 9:
+        orphans_under_taskwait(&scope);
+        return 0;
+    case 10:
+        contend(&scope, words);
         return 0;
     default:
         share_out_work(&scope);

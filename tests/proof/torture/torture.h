@@ -80,8 +80,8 @@ void dawdle(uint64_t dice);
 void forget_ancestors(void);
 
 /* tasks.c */
-piece fork_and_join, fire_and_forget, group, task_loop, task_reduction, hot_tree, flood, chain,
-    under_lock, cancelled_group;
+piece fork_and_join, fire_and_forget, group, task_loop, task_reduction, tiny_tree, flood, past_mark,
+    chain, under_lock, cancelled_group;
 
 /* graphs.c */
 piece graph, detached;
@@ -91,11 +91,21 @@ void stop_outsider(void);
 /* teams.c */
 piece region, cancelled_region;
 
+/* blocking.c. Every thread of a team calls these with equal scopes, while no task is outstanding.
+ */
+void blocked_owners(struct scope *scope);
+void rendezvous(struct scope *scope, uint64_t *shared);
+void orphans_under_taskwait(struct scope *scope);
+void contend(struct scope *scope, uint64_t *shared);
+
 /* loops.c. Every thread of a team calls these with equal scopes. */
 void nowait_loops(struct scope *scope);
 uint64_t ordered_loop(struct scope *scope, uint64_t *shared);
 uint64_t doacross_loop(struct scope *scope, uint64_t *shared);
 
-enum { SHARED_WORDS = 256 };
+enum { SHARED_WORDS = 256, LARGEST_TEAM = 256 };
+
+/* main.c. If it is not 0, most outermost teams are about this large. */
+extern int large_team;
 
 #endif

@@ -118,7 +118,7 @@ static const struct {
     {task_loop, 3, 4},  {one_after_another, 6, 2}, {with_own_setting, 2, 2},
     {graph, 6, 6},      {task_reduction, 2, 4},    {cancelled_group, 1, 8},
     {region, 2, 16},    {cancelled_region, 1, 32}, {chain, 3, 32},
-    {hot_tree, 6, 100}, {flood, 4, 100},
+    {past_mark, 2, 50}, {tiny_tree, 6, 100},       {flood, 4, 100},
 };
 
 uint64_t work(struct scope *scope)

@@ -13,6 +13,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from driver import curves
 from driver.cores import Cores, Failure, RealCores, SimulatedCores
 
 PEERS = ["libgomp", "libomp"]
@@ -37,11 +38,17 @@ def parse_options() -> argparse.Namespace:
     add("-r", "--rounds", type=int, choices=range(1, 100), metavar="N",
         help="a figure is the median of this many runs (default: 1 simulated, 3 real)")
     add("--alone", action="store_true", help="leave out the peers")
+    add("--chart", type=Path, metavar="FILE",
+        help="draw the groups' means against cores, for several machines of one shape, in SVG")
     add("--build", type=Path, default=".", help="the build folder (default: this one)")
     add("--peers", type=Path, default=".", help="the folder that build-peers filled")
     add("--libomp", default=os.environ.get("LIBOMP"), metavar="PATH",
         help="LLVM's runtime for --real (default: $LIBOMP, or else the system's)")
     options = parser.parse_intermixed_args()
+    options.machine = options.machine or ["chiplets-128"]
+    if options.chart and (options.real or len(set(options.machine)) < 2 or
+                          len({name.partition("-")[0] for name in options.machine}) > 1):
+        parser.error("--chart needs two or more simulated machines of one shape")
     options.rounds = options.rounds or (3 if options.real else 1)
     return options
 
@@ -65,7 +72,8 @@ def print_row(label: str, figures: dict[str, float]) -> None:
     print(f"{label:40}{''.join(cells)}{ratio}", flush=True)
 
 
-def print_table(cores: Cores, options: argparse.Namespace) -> None:
+def print_table(cores: Cores, options: argparse.Namespace) -> dict[str, dict[str, float]]:
+    """Returns each group's geometric means."""
     def measure(kernel: str) -> dict[str, float]:
         runtimes = ["libfj"] if options.alone else cores.runtimes(kernel)
         rounds = [{runtime: cores.efficiency(kernel, runtime, seed) for runtime in runtimes}
@@ -80,11 +88,24 @@ def print_table(cores: Cores, options: argparse.Namespace) -> None:
         for kernel, figures in zip(kernels, pool.map(measure, kernels)):
             groups.setdefault(kernel.partition("/")[0], []).append(figures)
             print_row(kernel, figures)
-    for group, rows in groups.items():
-        if len(rows) > 1:
-            print_row(f"{group}, geometric mean",
-                      {name: statistics.geometric_mean(row[name] for row in rows)
-                       for name in rows[0]})
+    means = {group: {name: statistics.geometric_mean(row[name] for row in rows) for name in rows[0]}
+             for group, rows in groups.items()}
+    for group, figures in means.items():
+        if len(groups[group]) > 1:
+            print_row(f"{group}, geometric mean", figures)
+    return means
+
+
+def simulate(build: Path, options: argparse.Namespace) -> None:
+    panels: dict[str, curves.Panel] = {}
+    for machine in options.machine:
+        cores = SimulatedCores(build, options.peers, machine, options.scatter)
+        for group, figures in print_table(cores, options).items():
+            panels.setdefault(group, {})[cores.count] = figures
+    if options.chart:
+        in_order = {group: dict(sorted(panel.items())) for group, panel in panels.items()}
+        title = f"Efficiency on simulated cores ({machine.partition('-')[0]}), not measured"
+        options.chart.write_text(curves.draw(in_order, title), encoding="utf-8")
 
 
 def main() -> None:
@@ -94,9 +115,8 @@ def main() -> None:
         if options.real:
             print_table(RealCores(build, options.libomp), options)
         else:
-            for machine in options.machine or ["chiplets-128"]:
-                print_table(SimulatedCores(build, options.peers, machine, options.scatter), options)
-    except Failure as failure:
+            simulate(build, options)
+    except (Failure, OSError) as failure:
         sys.exit(str(failure))
 
 

@@ -19,6 +19,15 @@ def add(parent: ElementTree.Element, tag: str, text: str = "", **attributes: obj
     ElementTree.SubElement(parent, tag, names).text = text
 
 
+def canvas(width: int, height: int) -> ElementTree.Element:
+    svg = ElementTree.Element("svg", {
+        "xmlns": "http://www.w3.org/2000/svg", "viewBox": f"0 0 {width} {height}",
+        "width": str(width), "height": str(height),
+        "font-family": "sans-serif", "font-size": "11", "fill": INK})
+    add(svg, "rect", width=width, height=height, fill="white")
+    return svg
+
+
 def fill_columns(groups: dict[str, Group]) -> list[dict[str, Group]]:
     """Deals whole groups into columns of about the same height."""
     total = sum(len(group) + 2 for group in groups.values())
@@ -76,11 +85,7 @@ def draw(results: Sequence[Result]) -> str:
     powers = range(math.floor(min(logs)), math.ceil(max(logs)) + 1)
     width = max(len(columns) * (LABEL + PLOT + VALUE), 600)
     height = TOP + ROW * max(sum(len(group) + 2 for group in c.values()) for c in columns)
-    svg = ElementTree.Element("svg", {
-        "xmlns": "http://www.w3.org/2000/svg", "viewBox": f"0 0 {width} {height}",
-        "width": str(width), "height": str(height),
-        "font-family": "sans-serif", "font-size": "11", "fill": INK})
-    add(svg, "rect", width=width, height=height, fill="white")
+    svg = canvas(width, height)
     *fewer, most = sorted({result.threads for result in results})
     legend = f"Log scale; right of 1, libfj is faster. Bars: a team of {most}."
     if fewer:

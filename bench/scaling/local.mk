@@ -3,7 +3,7 @@ scaling_dir = $(abs_srcdir)/bench/scaling
 scaling_groups = $(basename $(notdir $(wildcard $(scaling_dir)/kernels/*.c)))
 scaling_common = $(addprefix $(scaling_dir)/,main.c kernel.h meter.h)
 scaling_cc = $(CC) -D_GNU_SOURCE -I$(abs_srcdir) -I$(abs_srcdir)/libfj $(AM_CFLAGS) -O2 -g
-EXTRA_DIST += bench/scaling bench/scaling.py bench/driver/cores.py
+EXTRA_DIST += bench/scaling bench/scaling.py bench/driver/cores.py bench/driver/curves.py
 
 # Given when compiling alone, these add the sanitizer's hooks but do not link its library.
 SIMULATED_FLAGS = -fsanitize=thread -Wno-tsan -U_FORTIFY_SOURCE -fno-builtin-memcpy \
@@ -28,13 +28,17 @@ bench/scaling/real/%: $(scaling_dir)/kernels/%.c $(scaling_common) $(scaling_dir
 	$(AM_V_CCLD)$(MKDIR_P) $(@D) && \
 	$(scaling_cc) -fopenmp $(filter %.c,$^) $(call with_libfj,$(abs_builddir)) -o $@
 
-.PHONY: scaling scaling-programs scaling-peers bench-scaling clean-scaling
+.PHONY: scaling scaling-chart scaling-programs scaling-peers bench-scaling clean-scaling
 scaling-programs: proof-tree-simulated $(MACHINE) $(scaling_groups:%=bench/scaling/simulated/%)
 scaling-peers: $(MACHINE)
 	@$(scaling_dir)/build-peers '$(PEERS)' $(MACHINE) $(SIMULATED_FLAGS)
 
 scaling: scaling-programs $(if $(filter --alone,$(SCALING_ARGS)),,scaling-peers)
 	@$(srcdir)/bench/scaling.py --peers '$(PEERS)' $(SCALING_ARGS)
+
+scaling-chart: scaling-programs scaling-peers
+	@$(srcdir)/bench/scaling.py --peers '$(PEERS)' --scatter --chart $(srcdir)/docs/scaling.svg \
+	    $(addprefix -m chiplets-,8 16 32 64 128 256) tasks graphs teams loops locks
 
 bench-programs: $(scaling_groups:%=bench/scaling/real/%)
 bench-scaling: $(scaling_groups:%=bench/scaling/real/%) $(FILTER)

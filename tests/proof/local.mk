@@ -12,7 +12,7 @@ EXTRA_DIST += tests/proof/many_cpus.c tests/proof/valgrind.supp \
 proof_trees = checks simulated tsan asan aarch64
 checks_options = --enable-checks CFLAGS='-O2 -g'
 simulated_options = CPPFLAGS='$(SIMULATED_FLAGS)' CFLAGS='-O2 -g'
-# The fences of a checked build would order the threads, and so hide races.
+# The delays of a checked build make system calls, which would order the threads and hide races.
 tsan_options = CFLAGS='-O1 -g -fsanitize=thread'
 asan_options = --enable-checks CFLAGS='-O1 -g -fsanitize=address,undefined'
 aarch64_options = --host=aarch64-linux-gnu CC=aarch64-linux-gnu-gcc CFLAGS=-O2
@@ -50,13 +50,16 @@ HOG = no
 is_checked = $(findstring -DFJ_CHECKED,$(DEFS))
 torture_make = $(proof_make) -C $(if $(is_checked),.,proof/checks)
 
-# A hog on each CPU lasts as long as this shell. The native program runs twice, so it gets a fifth.
-torture: $(if $(is_checked),$(LIBFJ),proof-tree-checks)
+# The checked build and this one get half the time each. The native program runs twice in each, and
+# so gets a fifth in all. A hog on each CPU lasts as long as this shell.
+torture: $(LIBFJ) $(if $(is_checked),,proof-tree-checks)
 	+@test '$(HOG)' = no || for cpu in $$(seq $$(nproc)); do \
 	    while kill -0 $$$$; do :; done 2>/dev/null & done; \
 	export TORTURE_SEED='$(SEED)' FJ_TEST_DEADLINE=0 VERBOSE=1; \
-	TORTURE_SECONDS=$$(($(DURATION) * 4 / 5)) $(torture_make) proof-script SCRIPT=torture.sh && \
-	TORTURE_SECONDS=$$((($(DURATION) + 9) / 10)) $(torture_make) check TESTS=tests/native/torture.c
+	for make in '$(torture_make)' '$(proof_make)'; do \
+	    TORTURE_SECONDS=$$(($(DURATION) * 2 / 5)) $$make proof-script SCRIPT=torture.sh && \
+	    TORTURE_SECONDS=$$((($(DURATION) + 19) / 20)) $$make check TESTS=tests/native/torture.c || exit; \
+	done
 
 COUNT = 40
 torture-simulated planted: proof-tree-simulated

@@ -9,13 +9,13 @@ search() {
     local macros=("${@:2}")
     rm -f report
     cp "$1" model.pml && spin "${macros[@]/#/-D}" -a model.pml &&
-        $CC -w -O$((${#macros[@]} == 0)) -DSAFETY -DNOFAIR -o pan pan.c &&
+        $CC -w "${optimise:--O0}" -DSAFETY -DNOFAIR -o pan pan.c &&
         ./pan -n -m1000000 >report
     cat report
 }
 
 is_sound() {
-    search "$@"
+    optimise=-O1 search "$@"
     grep -q 'errors: 0' report && ! grep -qE 'too small|not completed|out of memory' report
 }
 
@@ -26,7 +26,7 @@ is_broken() {
 
 summarise() { sed -n -E 's/^pan:1: /# /p; s/^ *([0-9.e+]+ states), stored.*/# \1/p' report | head -n 1; }
 
-for model in "$FJ_SOURCE"/tests/proof/models/*.pml; do
+for model in "$FJ_SOURCE"/tests/proof/models/*"${FJ_TEST_ONLY-}"*.pml; do
     while read -r verdict macros; do
         # shellcheck disable=SC2086 # a list of words
         ok "${model##*/}${macros:+ with $macros} is $verdict" "is_$verdict" "$model" $macros

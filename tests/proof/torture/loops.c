@@ -79,3 +79,23 @@ uint64_t doacross_loop(struct scope *scope, uint64_t *shared)
     OPENMP(omp_set_schedule(omp_sched_dynamic, scope->setting));
     return shared[rows * columns - 1];
 }
+
+/* Chunks too short to be worth a claim each, among which a few hold their thread up. */
+void tiny_chunks(struct scope *scope)
+{
+    uint64_t sum = 0;
+    for (int left = 1 + below(scope, 6); left > 0; left--) {
+        int count = below(scope, 20000), slow_odds = 64 << below(scope, 8), last = -1;
+        uint64_t name = roll(scope);
+#pragma omp for schedule(dynamic) nowait
+        for (int i = 0; i < count; i++) {
+            uint64_t value = mix(name + i);
+            EXPECT(i > last);
+            last = i;
+            sum += value;
+            if (value % slow_odds == 0)
+                dawdle(value >> 32 << 3);
+        }
+    }
+    pour(scope->sink, sum);
+}

@@ -83,7 +83,7 @@ static uint64_t reduce(struct scope *scope, uint64_t *words)
 /* Returns the same on every thread. */
 static uint64_t run_phase(struct scope scope, uint64_t *words)
 {
-    switch (below(&scope, 17)) {
+    switch (below(&scope, 18)) {
     case 0:
         return ordered_loop(&scope, words);
     case 1:
@@ -108,6 +108,9 @@ static uint64_t run_phase(struct scope scope, uint64_t *words)
         orphans_under_taskwait(&scope);
         return 0;
     case 10:
+        tiny_chunks(&scope);
+        return 0;
+    case 11:
         contend(&scope, words);
         return 0;
     default:

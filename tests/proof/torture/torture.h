@@ -100,6 +100,7 @@ void contend(struct scope *scope, uint64_t *shared);
 
 /* loops.c. Every thread of a team calls these with equal scopes. */
 void nowait_loops(struct scope *scope);
+void tiny_chunks(struct scope *scope);
 uint64_t ordered_loop(struct scope *scope, uint64_t *shared);
 uint64_t doacross_loop(struct scope *scope, uint64_t *shared);
 

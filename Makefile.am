@@ -51,6 +51,7 @@ include gomp_shim/local.mk
 include gomp_shim/abi/local.mk
 include kmp_shim/local.mk
 include tools/local.mk
+include tools/reports/local.mk
 include packaging/filters.mk
 include packaging/local.mk
 include tests/local.mk

@@ -30,6 +30,14 @@ AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[
 # Before glibc 2.34.
 AC_SEARCH_LIBS([dlopen], [dl])
 
+# With these, the reports name functions and source lines. The demangler is linked statically, as
+# loading the system's libstdc++ could keep a program from loading a newer one of its own.
+AC_CHECK_HEADER([elfutils/libdwfl.h],
+  [AC_CHECK_LIB([dw], [dwfl_begin], [AC_DEFINE([HAVE_LIBDW]) AC_SUBST([LIBDW_LIBS], [-ldw])])])
+AS_IF([test -z "$LIBDW_LIBS"], [AC_MSG_NOTICE([without libdw, reports will show addresses in place of names])])
+AC_CHECK_LIB([supc++], [__cxa_demangle],
+  [AC_DEFINE([HAVE_DEMANGLER]) AC_SUBST([DEMANGLER_LIBS], [-Wl,-lsupc++])])
+
 # Only tests and benchmarks are written in C++ and Fortran.
 AC_PROG_CXX
 AC_PROG_FC

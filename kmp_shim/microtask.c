@@ -1,5 +1,5 @@
 /* C cannot make a call whose number of arguments is known only at run time, so that takes a few
- * instructions for each processor. They keep a frame and unwinding tables, for debuggers, and pass
+ * instructions for each processor. They have unwinding tables, for debuggers, and pass
  * spare arguments in registers, which a function that takes fewer ignores. */
 #include "kmp_shim/microtask.h"
 
@@ -17,11 +17,12 @@ FJ_HIDDEN void fjkmp_call(int32_t *id, int32_t *index, void *const *arguments, s
             ".cfi_endproc\n.size fjkmp_call, . - fjkmp_call\n.popsection")
 
 #if defined(__x86_64__)
-FUNCTION("   push %rbp\n"
+/* The frame pointer stays the caller's, which is where a tool is told that the runtime ends. */
+FUNCTION("   push %rbx\n"
          "   .cfi_def_cfa_offset 16\n"
-         "   .cfi_offset %rbp, -16\n"
-         "   mov %rsp, %rbp\n"
-         "   .cfi_def_cfa_register %rbp\n"
+         "   .cfi_offset %rbx, -16\n"
+         "   mov %rsp, %rbx\n"
+         "   .cfi_def_cfa_register %rbx\n"
          "   mov %r8, %r11\n"
          "   cmp $4, %rcx\n"
          "   jbe 2f\n"
@@ -38,8 +39,10 @@ FUNCTION("   push %rbp\n"
          "   mov (%rdx), %rdx\n"
          "   xor %eax, %eax\n"
          "   call *%r11\n"
-         "   leave\n"
+         "   mov %rbx, %rsp\n"
+         "   pop %rbx\n"
          "   .cfi_def_cfa %rsp, 8\n"
+         "   .cfi_restore %rbx\n"
          "   ret\n");
 #elif defined(__aarch64__)
 FUNCTION("   stp x29, x30, [sp, -16]!\n"

@@ -210,6 +210,8 @@ FJ_EXPORT void __kmpc_set_thread_limit(FJKMP_CALLER, int32_t limit)
 
 FJ_EXPORT int32_t __kmpc_global_thread_num(FJKMP_LOCATION)
 {
+    if (FJ_UNLIKELY(!fjomp_member_if_any()))
+        FJOMP_EVENT(inquiry());
     return fjomp_thread_id();
 }
 

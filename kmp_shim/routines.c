@@ -7,7 +7,7 @@
 #include "omp/settings/settings.h"
 #include "omp/team.h"
 
-enum { INVALID_DEVICE = -2, PAUSE_STOP_TOOL = 3 };
+enum { INVALID_DEVICE = -2 };
 
 FJKMP_OVERRIDE(void, omp_get_schedule)(omp_sched_t *schedule, int *chunk)
 {
@@ -30,8 +30,11 @@ FJKMP_OVERRIDE(int, omp_get_device_from_uid)(const char *uid)
 
 FJKMP_OVERRIDE(int, omp_pause_resource)(omp_pause_resource_t kind, int device)
 {
-    return (int)kind == PAUSE_STOP_TOOL || omp_pause_resource(kind, device) != 0;
+    return kind == omp_pause_stop_tool || omp_pause_resource(kind, device) != 0;
 }
+
+FJKMP_FORTRAN(int, omp_control_tool, (const int *command, const int *modifier),
+              (*command, *modifier, NULL))
 
 FJ_EXPORT int __kmpc_pause_resource(omp_pause_resource_t kind)
 {

@@ -308,6 +308,8 @@ FJ_EXPORT void __kmpc_omp_task_begin_if0(FJKMP_CALLER, struct fjkmp_task *task)
     struct fjomp_task description = fjkmp_describe(member, task);
     description.undeferred = true;
     fjomp_undeferred_begin(member, allocated_of(task), &description);
+    /* The caller runs the body itself. Its frame pointer is the first word of this frame. */
+    FJOMP_EVENT(body(*(void **)__builtin_frame_address(0)));
 }
 
 FJ_EXPORT void __kmpc_omp_task_complete_if0(FJKMP_CALLER, struct fjkmp_task *task)

@@ -18,9 +18,6 @@ static inline bool fjomp_listening(void)
 
 #define FJOMP_EVENT(...) (fjomp_listening() ? fjomp_on_##__VA_ARGS__ : (void)0)
 
-/* The profile needs the chunks of a dynamic loop even from a team of one. */
-extern FJ_HIDDEN bool fjomp_profiling;
-
 /* Once, before the first team: starts whichever listeners were asked for. */
 void fjomp_listeners_start(void);
 
@@ -35,13 +32,16 @@ FJ_COLD void fjomp_on_entry(const void *return_address, void *frame);
 #define FJOMP_BODY() FJOMP_EVENT(body(__builtin_frame_address(0)))
 FJ_COLD void fjomp_on_body(void *frame);
 
+/* A thread that may be in no team asks about itself. Programs do so to start a tool early. */
+FJ_COLD void fjomp_on_inquiry(void);
+
 /* Regions. */
 
 enum fjomp_region_kind {
     FJOMP_THREAD_REGION, /* around an application thread's initial task */
     FJOMP_PARALLEL_REGION,
     FJOMP_TARGET_REGION,
-    FJOMP_LEAGUE_REGION, /* its members are the teams' initial tasks */
+    FJOMP_LEAGUE_REGION, /* its members are the teams' initial tasks, run in turn */
 };
 
 struct fjomp_new_region {
@@ -56,6 +56,9 @@ FJ_COLD void fjomp_on_threads_requested(unsigned count);
 
 /* Optional, before region_begin: the construct, where the region's function is the runtime's. */
 FJ_COLD void fjomp_on_next_construct(const void *construct);
+
+/* Before region_begin, if that parallel region only carries a league of so many teams. */
+FJ_COLD void fjomp_on_next_league(unsigned teams);
 
 /* *SLOT is the listeners', for the region's other events. */
 FJ_COLD void fjomp_on_region_begin(void **slot, const struct fjomp_new_region *region);
@@ -77,6 +80,7 @@ struct fjomp_dependence {
 struct fjomp_new_task {
     const void *construct; /* as above; NULL for the empty task behind `taskwait nowait` */
     bool undeferred;       /* by the program's wish: if(0), in a final task, outside any region */
+    bool serialized; /* undeferred only because its team has one thread, as libomp would have it */
     bool final, untied, mergeable, target;
     const void *event; /* the handle of its detach clause, or NULL */
     void *data;        /* its own, in fresh heap memory */

@@ -5,6 +5,7 @@
 #include "libfj/base/atfork.h"
 #include "libfj/sync/backoff.h"
 #include "omp/device/numbers.h"
+#include "omp/ompt/tool.h"
 #include "omp/parallel.h"
 #include "omp/routines.h"
 #include "omp/settings/settings.h"
@@ -48,7 +49,6 @@ static void set_up_process(void)
     fj_backoff_set_patience(fjomp_settings()->wait_ns);
     static struct fj_fork_handler handler = {.child = abandon_workers};
     fj_on_fork(&handler);
-    fjomp_listeners_start();
 }
 
 static void start_initial_task(struct fjomp_team *team, struct fjomp_member *outer,
@@ -63,6 +63,9 @@ struct fjomp_member *fjomp_member_create_initial(void)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     int saved = errno;
     pthread_once(&once, set_up_process);
+    fjomp_listeners_start();
+    if (fjomp_member_if_any()) /* a tool called an OpenMP routine as it started */
+        return fjomp_member_if_any();
     struct fj_thread *thread = fj_thread_attach();
     struct fjomp_team *team = fjomp_team_new();
     struct fjomp_icvs icvs = team->settings->icvs;
@@ -90,7 +93,7 @@ void fjomp_run_initial_task(void (*fn)(void *), void *data, const struct fjomp_i
     fjomp_parallel_end();
 }
 
-static int release_threads(void)
+int fjomp_release_threads(void)
 {
     struct fjomp_member *member = fjomp_member();
     if (member->team->region.level > 0)
@@ -99,12 +102,14 @@ static int release_threads(void)
     return 0;
 }
 
-int omp_pause_resource_all(FJ_UNUSED omp_pause_resource_t kind)
+int omp_pause_resource_all(omp_pause_resource_t kind)
 {
-    return release_threads();
+    if (kind == omp_pause_stop_tool && fjomp_member()->team->region.level == 0)
+        fjomp_tool_finalize();
+    return fjomp_release_threads();
 }
 
 int omp_pause_resource(FJ_UNUSED omp_pause_resource_t kind, int device)
 {
-    return fjomp_is_host(device) ? release_threads() : -1;
+    return fjomp_is_host(device) ? fjomp_release_threads() : -1;
 }

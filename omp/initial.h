@@ -7,4 +7,7 @@
 /* Runs FN on this thread at nesting level 0, in a new contention group, and waits for its tasks. */
 void fjomp_run_initial_task(void (*fn)(void *), void *data, const struct fjomp_icvs *icvs);
 
+/* Ends the threads that the caller's teams keep. Returns -1, and does nothing, within a region. */
+int fjomp_release_threads(void);
+
 #endif

@@ -16,7 +16,9 @@ static void resolve_schedule(const struct fjomp_member *member, struct fjomp_loo
         loop->schedule = (unsigned char)icvs->schedule; /* without the monotonic flag */
         loop->chunk = (uint64_t)FJ_MAX(icvs->chunk, 0);
     }
-    if (loop->schedule == FJOMP_AUTO || (fjomp_team_size(member->team) == 1 && !fjomp_profiling)) {
+    /* Listeners want the chunks of a dynamic loop even from a team of one. */
+    bool shows_chunks = fjomp_listening() && loop->schedule == FJOMP_DYNAMIC;
+    if (loop->schedule == FJOMP_AUTO || (fjomp_team_size(member->team) == 1 && !shows_chunks)) {
         loop->schedule = FJOMP_STATIC;
         loop->chunk = 0;
     }

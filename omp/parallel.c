@@ -52,7 +52,7 @@ struct fjomp_team *fjomp_parallel_form(unsigned threads, unsigned useful)
     struct fjomp_member *outer = fjomp_member();
     const struct fjomp_icvs *icvs = fjomp_member_icvs(outer);
     unsigned size = wanted_size(outer, threads, useful), reserved = 0;
-    FJOMP_EVENT(threads_requested(size));
+    FJOMP_EVENT(threads_requested(threads ?: icvs->threads));
     if (FJ_UNLIKELY(icvs->thread_limit != UINT_MAX) && size > 1) {
         reserved = reserve(outer->team->region.extra_busy, icvs->thread_limit, size - 1);
         size = reserved + 1;

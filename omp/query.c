@@ -38,6 +38,8 @@ int omp_get_num_threads(void)
 {
     const struct fjomp_member *member = fjomp_member_if_any();
     int size = member ? (int)fj_load(&member->worker.arena->size, relaxed) : 1;
+    if (!member)
+        FJOMP_EVENT(inquiry());
     if (size == 1)
         check_if_outside(member, __builtin_return_address(0));
     return size;

@@ -28,7 +28,7 @@ typedef enum {
     omp_proc_bind_spread,
 } omp_proc_bind_t;
 
-typedef enum { omp_pause_soft = 1, omp_pause_hard } omp_pause_resource_t;
+typedef enum { omp_pause_soft = 1, omp_pause_hard, omp_pause_stop_tool } omp_pause_resource_t;
 
 typedef unsigned omp_sync_hint_t;
 typedef uintptr_t omp_event_handle_t;
@@ -111,6 +111,7 @@ int omp_get_team_size(int level);
 int omp_in_final(void);
 int omp_in_explicit_task(void);
 void omp_fulfill_event(omp_event_handle_t event);
+int omp_control_tool(int command, int modifier, void *argument);
 int omp_pause_resource(omp_pause_resource_t kind, int device);
 int omp_pause_resource_all(omp_pause_resource_t kind);
 double omp_get_wtime(void);

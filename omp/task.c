@@ -131,13 +131,14 @@ void *fjomp_task_detach(struct fjomp_member *member, struct fj_task *allocated)
 }
 
 static FJ_COLD void announce(struct fjomp_member *member, struct fj_task *allocated,
-                             const struct fjomp_task *task)
+                             const struct fjomp_task *task, bool at_once)
 {
     struct wrapper *wrapper = wrapper_of(allocated);
     struct fjomp_new_task created = {
         .construct = task->fn == fj_do_nothing ? NULL : wrapper->construct,
         .undeferred = task->undeferred || (member->mode & FJOMP_UNDEFERRED),
-        .final = task->final,
+        .serialized = at_once && task->like_libomp && (member->mode & FJOMP_ALONE),
+        .final = task->final || (member->mode & FJOMP_FINAL),
         .untied = task->untied,
         .mergeable = task->mergeable,
         .target = task->target,
@@ -157,7 +158,7 @@ void fjomp_undeferred_begin(struct fjomp_member *member, struct fj_task *allocat
 {
     struct fj_worker *worker = &member->worker;
     if (fjomp_listening())
-        announce(member, allocated, task);
+        announce(member, allocated, task, true);
     /* A detached task outlasts its body, so later siblings may have to follow it. */
     if (allocated->node) {
         fj_task_adopt(worker, allocated);
@@ -236,7 +237,7 @@ static void defer(struct fjomp_member *member, struct fj_task *allocated,
 {
     struct fj_worker *worker = &member->worker;
     if (fjomp_listening())
-        announce(member, allocated, task);
+        announce(member, allocated, task, false);
     allocated->priority = task->priority;
     if (!allocated->node && !task->depend.count)
         return fj_task_spawn(worker, allocated);

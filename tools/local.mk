@@ -4,9 +4,12 @@ bin_fjrun_LDADD = -ldl -lm
 bin_fjrun_SOURCES = \
 	tools/elf_file.c tools/elf_file.h \
 	tools/fjrun.c \
+	tools/json.c tools/json.h \
+	tools/merge.c tools/merge.h \
 	tools/options.c tools/options.h \
 	tools/preload.c tools/preload.h \
 	tools/program.c tools/program.h \
+	tools/supervise.c tools/supervise.h \
 	tools/util.c tools/util.h \
 	tools/compare/bindings.c tools/compare/bindings.h \
 	tools/compare/compare.c tools/compare/compare.h \

@@ -13,7 +13,9 @@ static const char help[] =
     "Reports:\n"
     "  --stats            count regions, tasks and steals, and time each worker\n"
     "  --trace FILE       write a timeline that Perfetto opens\n"
-    "  --profile          measure work, span and parallelism\n"
+    "  --profile          say where the threads' time went, and what limits the speed-up\n"
+    "  --output FILE      append --stats and --profile to FILE, not to standard error\n"
+    "  --merge TRACE...   print the traces of a job's processes as one, and run nothing\n"
     "\n"
     "Comparing:\n"
     "  --compare          time PROGRAM on libgomp, libfj and, if installed, libomp,\n"
@@ -24,8 +26,8 @@ static const char help[] =
     "  --ignore REGEX     leave matching lines of output out of the check\n"
     "  --libomp FILE      use this copy of LLVM's libomp\n"
     "  --no-libomp        leave libomp out\n"
-    "  --json             print the results as JSON\n"
     "\n"
+    "  --json             give --stats, --profile or --compare as JSON\n"
     "  --help             print this help\n"
     "  --version          print the version\n"
     "\n"
@@ -34,23 +36,31 @@ static const char help[] =
     "1 if it does not, and 124 if either reached the time limit.\n";
 
 /* Those from RUNS on need --compare. */
-enum { STATS, TRACE, PROFILE, COMPARE, RUNS, THREADS, LIMIT, IGNORE, LIBOMP, NO_LIBOMP, JSON };
+enum {
+    STATS,
+    TRACE,
+    PROFILE,
+    OUTPUT,
+    MERGE,
+    JSON,
+    COMPARE,
+    RUNS,
+    THREADS,
+    LIMIT,
+    IGNORE,
+    LIBOMP,
+    NO_LIBOMP
+};
 
 static const struct option known[] = {
-    {"stats", no_argument, NULL, STATS},
-    {"trace", required_argument, NULL, TRACE},
-    {"profile", no_argument, NULL, PROFILE},
-    {"compare", no_argument, NULL, COMPARE},
-    {"runs", required_argument, NULL, RUNS},
-    {"threads", required_argument, NULL, THREADS},
-    {"time-limit", required_argument, NULL, LIMIT},
-    {"ignore", required_argument, NULL, IGNORE},
-    {"libomp", required_argument, NULL, LIBOMP},
-    {"no-libomp", no_argument, NULL, NO_LIBOMP},
-    {"json", no_argument, NULL, JSON},
-    {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'V'},
-    {0},
+    {"stats", no_argument, NULL, STATS},           {"trace", required_argument, NULL, TRACE},
+    {"profile", no_argument, NULL, PROFILE},       {"output", required_argument, NULL, OUTPUT},
+    {"merge", no_argument, NULL, MERGE},           {"json", no_argument, NULL, JSON},
+    {"compare", no_argument, NULL, COMPARE},       {"runs", required_argument, NULL, RUNS},
+    {"threads", required_argument, NULL, THREADS}, {"time-limit", required_argument, NULL, LIMIT},
+    {"ignore", required_argument, NULL, IGNORE},   {"libomp", required_argument, NULL, LIBOMP},
+    {"no-libomp", no_argument, NULL, NO_LIBOMP},   {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'V'},           {0},
 };
 
 static int parse_runs(const char *text)
@@ -123,6 +133,12 @@ static void apply(int option, struct options *options)
     case PROFILE:
         options->profile = true;
         break;
+    case OUTPUT:
+        options->output = optarg;
+        break;
+    case MERGE:
+        options->merge = true;
+        break;
     case COMPARE:
         options->compare = true;
         break;
@@ -165,11 +181,18 @@ struct options parse_options(int argc, char **argv)
     argv[0] = "fjrun"; /* getopt's messages start with it */
     for (int option; (option = getopt_long(argc, argv, "+hV", known, NULL)) != -1;) {
         apply(option, &options);
-        if (option >= RUNS && option <= JSON)
+        if (option >= RUNS && option <= NO_LIBOMP)
             needs_compare = known[option].name;
     }
     if (optind >= argc)
-        errx(EXIT_TROUBLE, "no program to run; try 'fjrun --help'");
+        errx(EXIT_TROUBLE, "no %s; try 'fjrun --help'",
+             options.merge ? "traces to merge" : "program to run");
+    if (options.merge && optind > 2 + (strcmp(argv[optind - 1], "--") == 0))
+        errx(EXIT_TROUBLE, "--merge takes no other option");
+    if (options.output && !options.stats && !options.profile)
+        errx(EXIT_TROUBLE, "--output needs --stats or --profile");
+    if (options.json && !options.stats && !options.profile && !options.compare)
+        errx(EXIT_TROUBLE, "--json needs --compare, --stats or --profile");
     if (needs_compare && !options.compare)
         errx(EXIT_TROUBLE, "--%s needs --compare", needs_compare);
     if (options.compare && (options.stats || options.trace || options.profile))

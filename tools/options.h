@@ -11,8 +11,8 @@ enum { MAX_RUNS = 1000, MAX_THREAD_COUNTS = 20 };
 struct options {
     char **command;
 
-    bool stats, profile;
-    const char *trace;
+    bool stats, profile, merge;
+    const char *trace, *output;
 
     bool compare, json, no_libomp;
     const char *libomp;

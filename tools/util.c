@@ -29,6 +29,15 @@ void *allocate(size_t count, size_t size)
     return memory;
 }
 
+void *resize(void *memory, size_t count, size_t size)
+{
+    size_t bytes;
+    if (__builtin_mul_overflow(FJ_MAX(count, 1), size, &bytes) ||
+        !(memory = realloc(memory, bytes)))
+        errx(EXIT_TROUBLE, "out of memory");
+    return memory;
+}
+
 bool starts_with(const char *string, const char *prefix)
 {
     return strncmp(string, prefix, strlen(prefix)) == 0;
@@ -60,6 +69,15 @@ const char *temporary_folder(void)
 {
     const char *folder = getenv("TMPDIR");
     return folder && *folder ? folder : "/tmp";
+}
+
+char *temporary_subfolder(void)
+{
+    char *pattern = format("%s/fjrun.XXXXXX", temporary_folder()), *folder;
+    if (!mkdtemp(pattern) || !(folder = realpath(pattern, NULL)))
+        err(EXIT_TROUBLE, "cannot create a folder in %s (set TMPDIR)", temporary_folder());
+    free(pattern);
+    return folder;
 }
 
 int temporary_file(void)

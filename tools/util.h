@@ -1,4 +1,4 @@
-/* Failure and memory for fjrun. */
+/* Failure and memory for fjrun and the reports. */
 #ifndef FJRUN_UTIL_H
 #define FJRUN_UTIL_H
 
@@ -18,6 +18,7 @@ struct text {
 /* These exit when memory runs out. Release their results with free(). */
 char *format(const char *pattern, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+void *resize(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
 
 bool starts_with(const char *string, const char *prefix);
 bool same_text(struct text a, struct text b);
@@ -27,6 +28,9 @@ struct text map_file(int file);
 void unmap_file(struct text text);
 
 const char *temporary_folder(void);
+
+/* A new folder in it. The path is absolute, since a program may start its children elsewhere. */
+char *temporary_subfolder(void);
 
 /* An open file that has no name. */
 int temporary_file(void);

@@ -2,11 +2,13 @@
 #include "omp/device/teams.h"
 
 #include "gomp_shim/abi.h"
+#include "omp/events.h"
 
 /* Outside any target region. */
 void GOMP_teams_reg(void (*fn)(void *), void *data, unsigned teams, unsigned thread_limit,
                     FJ_UNUSED unsigned flags)
 {
+    FJOMP_ENTRY();
     fjomp_league_run(fn, data, teams, thread_limit);
 }
 

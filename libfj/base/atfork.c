@@ -1,14 +1,22 @@
 #include "libfj/base/atfork.h"
 
 #include <pthread.h>
+#include <sched.h>
 
-/* Held across a fork, so that a handler runs for the whole of one or not at all. */
-static pthread_mutex_t registry = PTHREAD_MUTEX_INITIALIZER;
+/* Held across a fork, so that a handler runs for the whole of one or not at all. It is no
+ * pthread mutex, since constructors take it before a sanitizer that wraps those has started. */
+static atomic_bool registry;
 static struct fj_fork_handler *first, *last;
+
+static void lock_registry(void)
+{
+    while (fj_swap(&registry, true, acquire))
+        sched_yield();
+}
 
 static void prepare(void)
 {
-    pthread_mutex_lock(&registry);
+    lock_registry();
     for (const struct fj_fork_handler *handler = last; handler; handler = handler->earlier)
         if (handler->prepare)
             handler->prepare();
@@ -21,7 +29,7 @@ static void resume(bool in_child)
         if (run)
             run();
     }
-    pthread_mutex_unlock(&registry);
+    fj_store(&registry, false, release);
 }
 
 static void resume_parent(void)
@@ -44,12 +52,12 @@ void fj_on_fork(struct fj_fork_handler *handler)
 {
     if (FJ_LIKELY(fj_load(&handler->registered, acquire)))
         return;
-    pthread_mutex_lock(&registry);
+    lock_registry();
     if (!fj_load(&handler->registered, relaxed)) {
         handler->earlier = last;
         *(last ? &last->later : &first) = handler;
         last = handler;
         fj_store(&handler->registered, true, release);
     }
-    pthread_mutex_unlock(&registry);
+    fj_store(&registry, false, release);
 }

@@ -10,5 +10,4 @@ libfj_la_SOURCES += \
 	libfj/os/membarrier.c libfj/os/membarrier.h \
 	libfj/os/objects.c libfj/os/objects.h \
 	libfj/os/os.c libfj/os/os.h \
-	libfj/os/reports.c libfj/os/reports.h \
 	libfj/os/topology.c libfj/os/topology.h

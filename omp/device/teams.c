@@ -91,9 +91,16 @@ void fjomp_league_run(void (*fn)(void *), void *data, unsigned teams, unsigned t
     unsigned outer_limit = fjomp_member_icvs(fjomp_member())->thread_limit;
     fill_missing_clauses(&teams, &thread_limit);
     fjomp_league_start(teams ? teams : DEFAULT_HOST_TEAMS, thread_limit);
-    do
+    void *slot = NULL;
+    FJOMP_EVENT(region_begin(&slot, &(struct fjomp_new_region){FJOMP_LEAGUE_REGION, fn,
+                                                               fjomp_icvs()->team_count, true}));
+    do {
+        FJOMP_EVENT(member_begin(slot, fjomp_icvs()->team_number));
+        FJOMP_BODY();
         fn(data);
-    while (fjomp_league_next());
+        FJOMP_EVENT(member_end());
+    } while (fjomp_league_next());
+    FJOMP_EVENT(region_end(slot));
     fjomp_league_start(1, outer_limit);
 }
 
@@ -133,6 +140,7 @@ void fjomp_league_run_at_once(void (*fn)(void *), void *data, unsigned teams, un
     /* Inside an active region, the teams' own regions are nested ones. */
     league.icvs.max_active_levels -=
         FJ_MIN(around->region.active_level, league.icvs.max_active_levels);
+    FJOMP_EVENT(next_league(teams));
     fjomp_parallel(run_teams, &league, FJ_MIN(teams, FJ_MAX(cpus, CONCURRENT_TEAMS)),
                    omp_proc_bind_spread);
 }

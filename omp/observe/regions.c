@@ -1,174 +1,199 @@
-/* Regions, implicit tasks, barriers and taskgroups. */
+/* The records' lifetimes, and the events of regions and their implicit tasks. */
 #include "libfj/base/fail.h"
-#include "libfj/os/reports.h"
-#include "omp/observe/accesses.h"
-#include "omp/observe/loops.h"
-#include "omp/observe/process.h"
-#include "omp/observe/record.h"
+#include "omp/observe/notify.h"
 
-#include <stdlib.h>
-
-/* What a thread did before its first OpenMP call is serial work too. */
-static uint64_t begin_thread(struct fjomp_track *track)
+struct fjomp_task_record *fjomp_record_new(struct fjomp_region_record *region)
 {
-    uint64_t run = fjomp_observed_by(FJOMP_PROFILE) ? fj_os_time_run() : 0;
-    fjomp_count(track, FJOMP_SERIAL_WORK, run);
-    return fjomp_track_read(track, FJOMP_SPAN) + run;
+    struct fjomp_task_record *task = fj_allocate(sizeof *task);
+    *task = (struct fjomp_task_record){
+        .references = 1,
+        .unfinished = 1,
+        .region = region,
+        .wait = FJOMP_NO_WAIT,
+        .frame = {.exit_frame_flags = ompt_frame_runtime | ompt_frame_cfa,
+                  .enter_frame_flags = ompt_frame_runtime | ompt_frame_cfa},
+    };
+    return task;
+}
+
+struct fjomp_task_record *fjomp_record_hold(struct fjomp_task_record *task)
+{
+    if (task)
+        fj_add(&task->references, 1, relaxed);
+    return task;
+}
+
+static void drop_region(struct fjomp_region_record *region)
+{
+    if (fj_sub(&region->references, 1, acq_rel) != 1)
+        return;
+    fjomp_record_drop(region->encountering);
+    fjomp_sequences_free(region);
+    fjomp_point_destroy(&region->start);
+    fjomp_point_destroy(&region->phases[0]);
+    fjomp_point_destroy(&region->phases[1]);
+    fjomp_chain_drop(&region->timing.thread_chain);
+    free(region->timing.members);
+    free(region);
+}
+
+void fjomp_record_drop(struct fjomp_task_record *task)
+{
+    while (task && fj_sub(&task->references, 1, acq_rel) == 1) {
+        struct fjomp_task_record *outer = task->outer;
+        if (!task->is_explicit)
+            drop_region(task->region);
+        fjomp_point_destroy(&task->start);
+        fjomp_point_destroy(&task->children);
+        fjomp_chain_drop(&task->timing.chain);
+        fjomp_chain_drop(&task->timing.before_loop);
+        fjomp_chain_drop(&task->timing.longest_chunk);
+        free(task);
+        task = outer;
+    }
+}
+
+/* The fences order these for a tool's signal handler, which may walk the records at any time. */
+void fjomp_record_push(struct fjomp_thread_record *thread, struct fjomp_task_record *task)
+{
+    task->outer = fjomp_record_hold(thread->running);
+    if (task->outer) {
+        task->outer->call = thread->call;
+        /* If no function of the runtime calls the body, the program does, from here. */
+        task->frame.exit_frame.ptr = thread->call.frame;
+        thread->call = (struct fjomp_call){0};
+    }
+    atomic_signal_fence(memory_order_seq_cst);
+    thread->running = task;
+}
+
+void fjomp_record_pop(struct fjomp_thread_record *thread)
+{
+    struct fjomp_task_record *task = thread->running;
+    fjomp_accesses_forget(task);
+    thread->running = task->outer;
+    atomic_signal_fence(memory_order_seq_cst);
+    thread->call = task->outer ? task->outer->call : (struct fjomp_call){0};
+}
+
+/* A worker does not see its region end, so its part ends only when it next does something else. */
+static void end_member(struct fjomp_thread_record *thread)
+{
+    struct fjomp_task_record *task = thread->running;
+    if (!task || task->wait != FJOMP_REGION_BARRIER)
+        return;
+    thread->call = (struct fjomp_call){task->index ? NULL : task->region->return_address, NULL};
+    FJOMP_NOTIFY(wait_end, thread);
+    FJOMP_NOTIFY(task_end, thread);
+    fjomp_record_pop(thread);
+    fjomp_record_drop(task);
+}
+
+void fjomp_thread_record_end(struct fjomp_thread_record *thread)
+{
+    end_member(thread);
+    if (thread->has_begun)
+        FJOMP_NOTIFY(thread_end, thread);
+    thread->has_begun = false;
+}
+
+void fjomp_on_threads_requested(unsigned count)
+{
+    FJOMP_RECEIVE(thread, true);
+    thread->next_size = count;
 }
 
 void fjomp_on_next_construct(const void *construct)
 {
-    fjomp_track()->next_construct = construct;
+    struct fjomp_thread_record *thread = fjomp_thread_record();
+    if (thread)
+        thread->next_construct = construct;
+}
+
+void fjomp_on_next_league(unsigned teams)
+{
+    FJOMP_RECEIVE(thread, true);
+    thread->next_teams = teams;
 }
 
 void fjomp_on_region_begin(void **slot, const struct fjomp_new_region *begun)
 {
-    struct fjomp_track *track = fjomp_track_attach();
-    struct fjomp_record *encountering = track->running;
+    bool is_thread = begun->kind == FJOMP_THREAD_REGION;
+    *slot = NULL;
+    FJOMP_RECEIVE(thread, !is_thread);
     struct fjomp_region_record *region = *slot = fj_allocate_lines(sizeof *region);
-    *region =
-        (struct fjomp_region_record){.encountering = encountering,
-                                     .fn = (void *)(track->next_construct ?: begun->construct),
-                                     .size = begun->size,
-                                     .is_parallel = begun->kind == FJOMP_PARALLEL_REGION,
-                                     .serial = begun->is_serial};
-    track->next_construct = NULL;
-    if (!encountering) {
-        fjomp_signal(&region->start, begin_thread(track));
+    *region = (struct fjomp_region_record){
+        .references = !is_thread, /* that kind has no end of its own */
+        .kind = begun->kind,
+        .size = begun->size,
+        .requested = begun->size,
+        .is_serial = begun->is_serial,
+    };
+    if (is_thread)
         return;
-    }
-    fjomp_observe_pause();
-    region->began = track->now;
-    region->depth = encountering->region->depth;
-    fjomp_signal(&region->start, encountering->span);
-    if (!region->is_parallel)
-        return;
-    fjomp_process_is_active();
-    fjomp_count(track, FJOMP_REGIONS, 1);
-    fjomp_raise(&track->counter[FJOMP_LARGEST_TEAM], begun->size);
-    if (region->depth++)
-        fjomp_count(track, FJOMP_NESTED_REGIONS, 1);
-    else
-        fj_store(&track->counter[FJOMP_OPEN_SPAN], encountering->span + 1, relaxed);
-}
-
-static void free_region(struct fjomp_region_record *region)
-{
-    fjomp_sequences_free(region);
-    free(region);
+    region->construct = thread->next_construct ?: begun->construct;
+    region->return_address = thread->call.address;
+    region->requested = thread->next_teams ?: FJ_MAX(thread->next_size, begun->size);
+    region->is_league = thread->next_teams || begun->kind == FJOMP_LEAGUE_REGION;
+    region->encountering = fjomp_record_hold(thread->running);
+    region->depth = thread->running->region->depth + (begun->kind == FJOMP_PARALLEL_REGION);
+    thread->next_construct = NULL;
+    thread->next_size = thread->next_teams = 0;
+    thread->running->is_in_region = true;
+    FJOMP_NOTIFY(region_begin, thread, region);
+    fjomp_point_release(thread, &region->start);
 }
 
 void fjomp_on_region_end(void *slot)
 {
-    struct fjomp_track *track = fjomp_track();
     struct fjomp_region_record *region = slot;
-    struct fjomp_record *encountering = region->encountering;
-    uint64_t before = encountering->span;
-    fjomp_await(&region->phases[0], encountering);
-    fjomp_await(&region->phases[1], encountering);
-    fjomp_observe_resume();
-    if (region->depth && !encountering->region->depth) {
-        fjomp_count(track, FJOMP_REGION_SPAN, encountering->span - before);
-        fj_store(&track->counter[FJOMP_OPEN_SPAN], 0, relaxed);
+    if (!region)
+        return;
+    FJOMP_RECEIVE(thread, true);
+    fj_store(&region->has_ended, true, relaxed);
+    if (thread->running != region->encountering) {
+        fjomp_point_acquire(thread, fjomp_phase_of(thread->running));
+        end_member(thread);
     }
-    if (region->is_parallel && fjomp_observed_by(FJOMP_TRACE))
-        fjomp_trace_slice(track, FJOMP_REGION_SLICE,
-                          fjomp_tally_of(&track->tallies, region->fn, true)->construct,
-                          region->began);
-    free_region(region);
+    fjomp_point_acquire(thread, &region->phases[0]);
+    fjomp_point_acquire(thread, &region->phases[1]);
+    FJOMP_NOTIFY(region_end, thread, region);
+    thread->running->is_in_region = false;
+    drop_region(region);
 }
 
-void fjomp_on_member_begin(void *slot, FJ_UNUSED unsigned index)
+void fjomp_on_member_begin(void *region_slot, unsigned index)
 {
-    fjomp_track_attach();
-    struct fjomp_region_record *region = slot;
-    struct fjomp_record *record = fj_allocate(sizeof *record);
-    *record = (struct fjomp_record){region->fn, region, .phase = region->phases, .references = 1,
-                                    .wait = FJOMP_NO_WAIT};
-    fjomp_await(&region->start, record);
-    fjomp_record_begin(record);
+    struct fjomp_region_record *region = region_slot;
+    if (!region)
+        return;
+    FJOMP_RECEIVE(thread, false);
+    end_member(thread);
+    if (!thread->has_begun) {
+        thread->has_begun = true;
+        FJOMP_NOTIFY(thread_begin, thread);
+    }
+    fj_add(&region->references, 1, relaxed);
+    struct fjomp_task_record *task = fjomp_record_new(region);
+    task->index = index;
+    task->what.construct = region->construct;
+    fjomp_record_push(thread, task);
+    fjomp_point_acquire(thread, &region->start);
+    FJOMP_NOTIFY(task_begin, thread);
 }
 
 void fjomp_on_member_end(void)
 {
-    struct fjomp_record *record = fjomp_record_end();
-    struct fjomp_region_record *region = record->region;
-    fjomp_loop_record_leave(record);
-    fjomp_signal(record->phase, record->span);
-    if (region->is_parallel)
-        fjomp_record_report(record, record->outer == region->encountering);
-    fjomp_record_release(record);
-    if (!region->encountering)
-        free_region(region);
-}
-
-/* Nobody can signal this junction for a later barrier until the caller has reached the next. */
-static void end_barrier(void)
-{
-    struct fjomp_record *record = fjomp_running();
-    struct fjomp_junction *phases = record->region->phases;
-    fjomp_await(record->phase, record);
-    record->phase = &phases[record->phase == phases];
-    fjomp_accesses_forget(record);
-    fjomp_wait_end(FJOMP_BARRIER_SLICE);
-}
-
-void fjomp_on_group_begin(void)
-{
-    struct fjomp_record *record = fjomp_running();
-    struct fjomp_group_record *group = fj_allocate(sizeof *group);
-    *group = (struct fjomp_group_record){.outer = record->group};
-    record->group = group;
-}
-
-static void end_group(void)
-{
-    struct fjomp_record *record = fjomp_running();
-    struct fjomp_group_record *group = record->group;
-    fjomp_await(&group->end, record);
-    record->group = group->outer;
-    free(group);
-    fjomp_wait_end(FJOMP_TASKGROUP_SLICE);
-}
-
-void fjomp_on_wait_begin(enum fjomp_wait kind)
-{
-    if (!fjomp_track() || !fjomp_running())
+    FJOMP_RECEIVE(thread, false);
+    struct fjomp_task_record *task = thread->running;
+    if (!task || task->has_returned)
         return;
-    struct fjomp_record *record = fjomp_wait_begin();
-    record->wait = kind;
-    if (kind < FJOMP_REGION_BARRIER) {
-        fjomp_loop_record_leave(record);
-        fjomp_signal(record->phase, record->span);
-    }
-}
-
-/* It signals nothing, since later siblings follow their parent anyway. */
-void fjomp_on_depend_wait(const struct fjomp_dependence *dependences, size_t count)
-{
-    fjomp_on_wait_begin(FJOMP_DEPEND_WAIT);
-    fjomp_ties_declare(&fjomp_running()->ties, fjomp_running(), dependences, count);
-}
-
-void fjomp_on_wait_end(void)
-{
-    struct fjomp_record *record = fjomp_track() ? fjomp_running() : NULL;
-    if (!record)
-        return;
-    enum fjomp_wait kind = record->wait;
-    record->wait = FJOMP_NO_WAIT;
-    if (kind < FJOMP_REGION_BARRIER)
-        return end_barrier();
-    if (kind == FJOMP_TASKGROUP)
-        return end_group();
-    if (kind > FJOMP_DEPEND_WAIT)
-        return fjomp_observe_resume();
-    if (kind == FJOMP_TASKWAIT) {
-        fjomp_await(&record->children, record);
-        fjomp_accesses_forget(record);
-    }
-    fjomp_ties_await(&record->ties, record, false);
-    fjomp_ties_release(&record->ties);
-    record->ties = (struct fjomp_ties){0};
-    fjomp_wait_end(FJOMP_TASKWAIT_SLICE);
+    fjomp_work_close(thread);
+    thread->next_barrier = FJOMP_BARRIER;
+    task->frame.exit_frame.ptr = task->frame.enter_frame.ptr = NULL;
+    thread->call = (struct fjomp_call){task->index ? NULL : task->region->return_address, NULL};
+    task->has_returned = true;
+    task->wait = FJOMP_REGION_BARRIER;
+    FJOMP_NOTIFY(wait_begin, thread);
+    fjomp_point_release(thread, fjomp_phase_of(task));
 }

@@ -1,97 +1,28 @@
-/* The hooks that are mainly for ThreadSanitizer. */
+/* ThreadSanitizer as a listener. */
 #include "libfj/base/sanitizer.h"
-#include "libfj/base/watch.h"
-#include "omp/observe/hooks.h"
+#include "omp/observe/notify.h"
 
-/* A program can take locks without ever having a team. */
-__attribute__((constructor)) static void look_for_sanitizer(void)
+static void release(FJ_UNUSED struct fjomp_thread_record *thread, struct fjomp_point *point)
 {
-    if (fj_is_sanitized()) {
-        fj_store(&fjomp_observers, FJOMP_SANITIZER, relaxed);
-        fj_store(&fj_watch_state, FJ_WATCHED, relaxed);
-    }
+    fj_sanitizer_release(point);
 }
 
-/* A lock adds nothing to the span, as any order of its holders would do. */
-void fjomp_on_lock_request(enum fjomp_mutex kind, FJ_UNUSED const void *lock)
+static void acquire(FJ_UNUSED struct fjomp_thread_record *thread, struct fjomp_point *point)
 {
-    if (kind != FJOMP_TEST_LOCK && kind != FJOMP_TEST_NEST_LOCK)
-        fj_watch(FJ_GOES_IDLE);
+    fj_sanitizer_acquire(point);
 }
 
-void fjomp_on_lock_acquired(enum fjomp_mutex kind, const void *lock)
+static void on_lock(FJ_UNUSED struct fjomp_thread_record *thread, enum fjomp_lock_step step,
+                    enum fjomp_mutex kind, const void *lock, FJ_UNUSED unsigned hint)
 {
-    fj_watch(FJ_GETS_BUSY);
-    if (kind == FJOMP_ORDERED)
-        fjomp_observe_ordered_begin();
-    else
+    if (kind != FJOMP_ORDERED && step == FJOMP_LOCK_ACQUIRED)
         fj_sanitizer_acquire((void *)lock);
-}
-
-void fjomp_on_lock_release(enum fjomp_mutex kind, const void *lock)
-{
-    if (kind == FJOMP_ORDERED)
-        fjomp_observe_ordered_end();
-    else
+    if (kind != FJOMP_ORDERED && step == FJOMP_LOCK_RELEASE)
         fj_sanitizer_release((void *)lock);
 }
 
-/* No listener needs these. */
-void fjomp_on_entry(FJ_UNUSED const void *a, FJ_UNUSED void *b)
-{
-}
-
-void fjomp_on_body(FJ_UNUSED void *a)
-{
-}
-
-void fjomp_on_threads_requested(FJ_UNUSED unsigned a)
-{
-}
-
-void fjomp_on_next_barrier(FJ_UNUSED enum fjomp_wait a)
-{
-}
-
-void fjomp_on_work_end(void)
-{
-}
-
-void fjomp_on_lock_init(FJ_UNUSED enum fjomp_mutex a, FJ_UNUSED const void *b, FJ_UNUSED unsigned c)
-{
-}
-
-void fjomp_on_lock_destroy(FJ_UNUSED enum fjomp_mutex a, FJ_UNUSED const void *b)
-{
-}
-
-void fjomp_on_lock_nested(FJ_UNUSED enum fjomp_mutex a, FJ_UNUSED const void *b)
-{
-}
-
-void fjomp_on_lock_unnested(FJ_UNUSED const void *a)
-{
-}
-
-void fjomp_on_cancel(FJ_UNUSED int a, FJ_UNUSED bool b)
-{
-}
-
-void fjomp_on_masked(FJ_UNUSED bool a)
-{
-}
-
-void fjomp_on_reduction(FJ_UNUSED bool a)
-{
-}
-
-void fjomp_on_flush(void)
-{
-}
-
-void fjomp_on_error(FJ_UNUSED bool a, FJ_UNUSED const char *b, FJ_UNUSED size_t c)
-{
-}
+const struct fjomp_listener fjomp_sanitizer_listener = {
+    .release = release, .acquire = acquire, .lock = on_lock};
 
 void fjomp_on_read(const void *memory, size_t size)
 {

@@ -1,193 +1,237 @@
-#include "omp/observe/tasks.h"
-
+/* The events of explicit tasks, and of waits. */
 #include "libfj/base/fail.h"
-#include "libfj/base/sanitizer.h"
-#include "omp/observe/accesses.h"
-#include "omp/observe/process.h"
+#include "omp/observe/notify.h"
 
 #include <search.h>
-#include <stdlib.h>
-#include <string.h>
 
-struct task {
-    struct fjomp_record record;
-    struct fjomp_record *parent;
-    struct fjomp_junction start;
-    struct fjomp_moment created;
-    struct fjomp_ties ties;
-    _Atomic uint64_t unfinished; /* its body and its event, or a range's chunks */
-    struct fj_node *event;
-    bool undeferred;
-    _Atomic bool marked; /* the trace shows its creation */
-};
-
-/* Those whose events are unfulfilled. */
+/* The tasks whose events are unfulfilled. The lock also orders each one's end and its event. */
 static struct {
-    fj_lock lock;
+    fjomp_spinlock lock;
     void *tree;
 } detached;
 
 static int compare_events(const void *a, const void *b)
 {
-    uintptr_t left = (uintptr_t)((const struct task *)a)->event;
-    uintptr_t right = (uintptr_t)((const struct task *)b)->event;
+    uintptr_t left = (uintptr_t)((const struct fjomp_task_record *)a)->what.event;
+    uintptr_t right = (uintptr_t)((const struct fjomp_task_record *)b)->what.event;
     return (left > right) - (left < right);
-}
-
-static void add_detached(struct task *task)
-{
-    fj_lock_take(&detached.lock);
-    fj_sanitizer_look_away();
-    bool added = tsearch(task, &detached.tree, compare_events);
-    fj_sanitizer_look_back();
-    fj_lock_release(&detached.lock);
-    if (!added)
-        fj_fatal("out of memory: cannot record a detached task");
 }
 
 void fjomp_detached_restart(void)
 {
-    detached = (__typeof__(detached)){0};
+    if (detached.lock)
+        detached.tree = NULL;
 }
 
-/* A child of PARENT in the same region, taskgroup and phase as KIN, with room for its data. */
-static struct task *new_task(struct fjomp_record *parent, const struct fjomp_record *kin,
-                             void (*fn)(void *))
+static void add_detached(struct fjomp_task_record *task)
 {
-    struct task *task = fj_allocate(sizeof *task);
-    *task = (struct task){{fn, kin->region, kin->group, kin->phase, .references = 1,
-                           .is_explicit = true, .wait = FJOMP_NO_WAIT},
-                          parent,
-                          .unfinished = 1};
-    fj_add(&parent->references, 1, relaxed);
+    task->unfinished++;
+    fjomp_spinlock_take(&detached.lock);
+    bool added = tsearch(task, &detached.tree, compare_events);
+    fjomp_spinlock_release(&detached.lock);
+    if (!added)
+        fj_fatal("out of memory: cannot record a detached task");
+}
+
+static struct fjomp_task_record *create(struct fjomp_thread_record *thread,
+                                        struct fjomp_region_record *region,
+                                        const struct fjomp_new_task *what)
+{
+    struct fjomp_task_record *task = fjomp_record_new(region);
+    task->is_explicit = true;
+    task->what = *what;
+    task->group = thread->running->group;
+    task->barriers = thread->running->barriers;
+    FJOMP_NOTIFY(task_created, thread, task);
+    fjomp_edges_declare(thread, task);
+    task->what.dependences = NULL;
     return task;
 }
 
-static void launch(struct task *task)
+void fjomp_on_task_created(void **slot, const struct fjomp_new_task *what)
 {
-    const struct fjomp_track *track = fjomp_track();
-    fjomp_running_now();
-    task->created = (struct fjomp_moment){track->now, track->number};
-    fjomp_signal(&task->start, task->parent->span);
-}
-
-static void release(struct task *task)
-{
-    if (fj_sub(&task->unfinished, 1, acq_rel) == 1) {
-        fjomp_ties_release(&task->ties);
-        fjomp_record_release(task->parent);
-        fjomp_record_release(&task->record);
-    }
+    *slot = NULL;
+    FJOMP_RECEIVE(thread, true);
+    struct fjomp_task_record *task = *slot = create(thread, thread->running->region, what);
+    task->parent = fjomp_record_hold(thread->running);
+    if (what->event)
+        add_detached(task);
+    fjomp_point_release(thread, &task->start);
 }
 
 /* For the end of its body, and for its event. Whoever waits for the task follows both. */
-static void finish_part(struct task *task, uint64_t span)
+static void release_part(struct fjomp_thread_record *thread, struct fjomp_task_record *task)
 {
-    fjomp_ties_signal(&task->ties, span);
-    fjomp_signal(&task->parent->children, span);
-    if (task->record.group)
-        fjomp_signal(&task->record.group->end, span);
-    fjomp_signal(task->record.phase, span);
-    release(task);
+    fjomp_edges_release(thread, &task->edges);
+    fjomp_point_release(thread, &task->parent->children);
+    if (task->group)
+        fjomp_point_release(thread, &task->group->end);
+    fjomp_point_release(thread, fjomp_phase_of(task));
 }
 
-/* The empty task behind `taskwait nowait` or `target update nowait` is not the program's. */
-static bool is_real(const struct task *task)
+static void drop_part(struct fjomp_task_record *task)
 {
-    return task->record.fn != NULL;
-}
-
-/* Without the mark, Perfetto ties the tail to the last slice that began, even if that has ended. */
-static void trace_steal(struct fjomp_track *track, struct task *origin)
-{
-    if (!fj_swap(&origin->marked, true, relaxed))
-        fjomp_trace_arrow(track, FJOMP_CREATE_MARK, origin->created);
-    fjomp_trace_arrow(track, FJOMP_STEAL_ARROW, origin->created);
-}
-
-/* ORIGIN is the task itself, or the range of which it is a chunk. */
-static void begin(struct task *task, struct task *origin, bool at_once)
-{
-    struct fjomp_track *track = fjomp_track();
-    fjomp_await(&origin->start, &task->record);
-    fjomp_record_begin(&task->record);
-    fjomp_ties_await(&task->ties, &task->record, is_real(task));
-    if (!is_real(task))
-        return;
-    fjomp_count(track, FJOMP_RAN, 1);
-    fjomp_count(track, FJOMP_AT_ONCE, at_once);
-    if (origin->created.track != track->number) {
-        fjomp_count(track, FJOMP_MOVED, 1);
-        if (!at_once && fjomp_observed_by(FJOMP_TRACE))
-            trace_steal(track, origin);
+    if (fj_sub(&task->unfinished, 1, acq_rel) == 1) {
+        fjomp_edges_destroy(&task->edges);
+        fjomp_record_drop(task->parent);
+        fjomp_record_drop(task);
     }
 }
 
-/* Ends the running task, and returns its span. */
-static uint64_t end(void)
+static void begin(struct fjomp_thread_record *thread, struct fjomp_task_record *task)
 {
-    struct task *task = (struct task *)fjomp_record_end();
-    if (is_real(task))
-        fjomp_record_report(&task->record, 1);
-    uint64_t span = task->record.span;
-    finish_part(task, span);
-    return span;
+    task->index = thread->running->index;
+    fjomp_record_push(thread, task);
+    fjomp_point_acquire(thread, &task->start);
+    fjomp_edges_acquire(thread, &task->edges);
+    FJOMP_NOTIFY(task_begin, thread);
 }
 
-void fjomp_on_task_created(void **slot, const struct fjomp_new_task *created)
+static void end(struct fjomp_thread_record *thread, struct fjomp_task_record *task)
 {
-    struct fjomp_record *parent = fjomp_running();
-    struct task *task = *slot = new_task(parent, parent, (void *)created->construct);
-    fjomp_process_is_active();
-    task->undeferred = created->undeferred;
-    if (created->event) {
-        task->event = (void *)created->event;
-        task->unfinished = 2;
-        add_detached(task);
+    bool is_detached = task->what.event;
+    if (is_detached)
+        fjomp_spinlock_take(&detached.lock);
+    task->has_returned = true;
+    task->frame.exit_frame.ptr = NULL;
+    release_part(thread, task);
+    if (task->what.undeferred)
+        fjomp_point_release(thread, &task->start);
+    FJOMP_NOTIFY(task_end, thread);
+    fjomp_record_pop(thread);
+    if (task->what.undeferred)
+        fjomp_point_acquire(thread, &task->start);
+    drop_part(task);
+    if (is_detached)
+        fjomp_spinlock_release(&detached.lock);
+}
+
+static void fulfil(struct fjomp_thread_record *thread, const void *event)
+{
+    fjomp_spinlock_take(&detached.lock);
+    struct fjomp_task_record **found =
+        tfind(&(struct fjomp_task_record){.what.event = event}, &detached.tree, compare_events);
+    if (found) {
+        struct fjomp_task_record *task = *found;
+        tdelete(task, &detached.tree, compare_events);
+        release_part(thread, task);
+        FJOMP_NOTIFY(event_fulfilled, thread, task);
+        drop_part(task);
     }
-    if (created->dependence_count)
-        fjomp_ties_declare(&task->ties, parent, created->dependences, created->dependence_count);
-    fjomp_count(fjomp_track(), FJOMP_CREATED, is_real(task));
-    launch(task);
+    fjomp_spinlock_release(&detached.lock);
 }
 
 void fjomp_on_task_begin(void *slot)
 {
-    struct task *task = slot;
-    begin(task, task, fjomp_running() == task->parent && task->parent->wait == FJOMP_NO_WAIT);
+    FJOMP_RECEIVE(thread, true);
+    begin(thread, slot);
 }
 
 void fjomp_on_task_end(void *slot)
 {
-    struct task *task = slot;
-    struct fjomp_record *creator = task->undeferred ? task->parent : NULL;
-    uint64_t span = end();
-    if (creator)
-        creator->span = FJ_MAX(creator->span, span);
+    FJOMP_RECEIVE(thread, true);
+    end(thread, slot);
 }
 
 void fjomp_on_task_discarded(void *slot)
 {
-    struct task *task = slot;
-    fjomp_on_task_begin(task);
-    if (task->event)
-        fjomp_on_event_fulfilled(task->event);
-    fjomp_on_task_end(task);
+    FJOMP_RECEIVE(thread, true);
+    struct fjomp_task_record *task = slot;
+    begin(thread, task);
+    task->is_cancelled = true;
+    FJOMP_NOTIFY(task_discarded, thread);
+    if (task->what.event)
+        fulfil(thread, task->what.event);
+    end(thread, task);
 }
 
-/* It keeps the lock to the end, so that a task which waives its event cannot end meanwhile. */
 void fjomp_on_event_fulfilled(const void *event)
 {
-    const struct fjomp_record *running = fjomp_track() ? fjomp_running_now() : NULL;
-    fj_lock_take(&detached.lock);
-    fj_sanitizer_look_away();
-    struct task **slot =
-        tfind(&(struct task){.event = (void *)event}, &detached.tree, compare_events);
-    if (slot) {
-        struct task *task = *slot;
-        tdelete(task, &detached.tree, compare_events);
-        finish_part(task, running ? running->span : 0);
+    FJOMP_RECEIVE(thread, false);
+    fulfil(thread, event);
+}
+
+void fjomp_on_group_begin(void)
+{
+    FJOMP_RECEIVE(thread, true);
+    struct fjomp_group_record *group = fj_allocate(sizeof *group);
+    *group = (struct fjomp_group_record){.outer = thread->running->group};
+    thread->running->group = group;
+    FJOMP_NOTIFY(group_begin, thread);
+}
+
+void fjomp_on_next_barrier(enum fjomp_wait kind)
+{
+    struct fjomp_thread_record *thread = fjomp_thread_record();
+    if (thread)
+        thread->next_barrier = kind;
+}
+
+void fjomp_on_wait_begin(enum fjomp_wait kind)
+{
+    FJOMP_RECEIVE(thread, true);
+    struct fjomp_task_record *task = thread->running;
+    if (task->has_returned)
+        return; /* it is all part of the region's last barrier */
+    if (kind == FJOMP_BARRIER) {
+        kind = thread->next_barrier == FJOMP_BARRIER && task->work.is_open ? FJOMP_WORKSHARE_BARRIER
+                                                                           : thread->next_barrier;
+        thread->next_barrier = FJOMP_BARRIER;
     }
-    fj_sanitizer_look_back();
-    fj_lock_release(&detached.lock);
+    if (fjomp_is_barrier(kind) || (kind == FJOMP_TASKGROUP && task->work.group == task->group))
+        fjomp_work_close(thread);
+    task->wait = kind;
+    FJOMP_NOTIFY(wait_begin, thread);
+    if (fjomp_is_barrier(kind))
+        fjomp_point_release(thread, fjomp_phase_of(task));
+}
+
+/* It releases nothing, since later siblings follow their parent anyway. */
+void fjomp_on_depend_wait(const struct fjomp_dependence *dependences, size_t count)
+{
+    FJOMP_RECEIVE(thread, true);
+    struct fjomp_task_record *task = thread->running;
+    task->awaited =
+        create(thread, NULL,
+               &(struct fjomp_new_task){.dependences = dependences, .dependence_count = count});
+    task->wait = FJOMP_DEPEND_WAIT;
+    FJOMP_NOTIFY(wait_begin, thread);
+}
+
+static struct fjomp_point *point_awaited(struct fjomp_task_record *task)
+{
+    if (fjomp_is_barrier(task->wait))
+        return fjomp_phase_of(task);
+    if (task->wait == FJOMP_TASKGROUP)
+        return &task->group->end;
+    return task->wait == FJOMP_TASKWAIT ? &task->children : NULL;
+}
+
+/* Nobody can release a barrier's point for a later barrier until the caller has reached the next.
+ */
+void fjomp_on_wait_end(void)
+{
+    FJOMP_RECEIVE(thread, true);
+    struct fjomp_task_record *task = thread->running;
+    if (task->has_returned || task->wait == FJOMP_NO_WAIT)
+        return;
+    struct fjomp_point *point = point_awaited(task);
+    if (point)
+        fjomp_point_acquire(thread, point);
+    if (task->awaited)
+        fjomp_edges_acquire(thread, &task->awaited->edges);
+    FJOMP_NOTIFY(wait_end, thread);
+    if (task->awaited) {
+        drop_part(task->awaited);
+        task->awaited = NULL;
+    } else if (task->wait == FJOMP_TASKGROUP) {
+        struct fjomp_group_record *group = task->group;
+        task->group = group->outer;
+        fjomp_point_destroy(&group->end);
+        free(group);
+    } else if (point) {
+        fjomp_accesses_forget(task);
+    }
+    task->barriers += fjomp_is_barrier(task->wait);
+    task->wait = FJOMP_NO_WAIT;
 }

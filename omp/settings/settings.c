@@ -153,6 +153,12 @@ static void settle(unsigned cpus)
         .stats = VALUE(FJ_STATS).number,
         .profile = VALUE(FJ_PROFILE).number,
         .trace_path = VALUE(FJ_TRACE).text,
+        .report_json = VALUE(FJ_REPORT_JSON).number,
+        .report_path = VALUE(FJ_REPORT_FILE).text,
+        .report_spool = VALUE(FJ_REPORT_SPOOL).text,
+        .tool_enabled = VALUE(OMP_TOOL).number,
+        .tool_libraries = VALUE(OMP_TOOL_LIBRARIES).text,
+        .tool_log = VALUE(OMP_TOOL_VERBOSE_INIT).text,
         .affinity_format = VALUE(OMP_AFFINITY_FORMAT).text,
     };
 }

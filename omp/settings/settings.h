@@ -33,6 +33,12 @@ struct fjomp_settings {
     bool stats;                  /* FJ_STATS */
     bool profile;                /* FJ_PROFILE */
     const char *trace_path;      /* FJ_TRACE, or NULL */
+    const char *report_path;     /* FJ_REPORT_FILE, or NULL */
+    const char *report_spool;    /* FJ_REPORT_SPOOL, or NULL */
+    bool report_json;            /* FJ_REPORT_JSON */
+    bool tool_enabled;           /* OMP_TOOL */
+    const char *tool_libraries;  /* OMP_TOOL_LIBRARIES, or NULL */
+    const char *tool_log;        /* OMP_TOOL_VERBOSE_INIT, or NULL */
 };
 
 /* The first call works them out: see origin.h. Any thread may call it. */

@@ -56,6 +56,8 @@ const struct fjomp_syntax fjomp_boolean_syntax =
 const struct fjomp_syntax fjomp_switch_syntax =
     CHOICE("1 or 0", {"TRUE", true}, {"1", true}, {"yes", true}, {"on", true}, {"FALSE", false},
            {"0", false}, {"no", false}, {"off", false});
+const struct fjomp_syntax fjomp_tool_syntax =
+    CHOICE("enabled or disabled", {"ENABLED", true}, {"DISABLED", false});
 const struct fjomp_syntax fjomp_wait_policy_syntax =
     CHOICE("active or passive", {"ACTIVE", true}, {"PASSIVE", false});
 const struct fjomp_syntax fjomp_display_syntax =

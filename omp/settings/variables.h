@@ -42,7 +42,13 @@
     ROW(FJ_THREADS, pool_size, 0, VERBOSE | NATIVE)                       \
     ROW(FJ_STATS, switch, false, VERBOSE | MAY_BE_EMPTY | REPORT)         \
     ROW(FJ_PROFILE, switch, false, VERBOSE | MAY_BE_EMPTY | REPORT)       \
-    ROW(FJ_TRACE, text, 0, VERBOSE | MAY_BE_EMPTY | REPORT)
+    ROW(FJ_TRACE, text, 0, VERBOSE | MAY_BE_EMPTY | REPORT)               \
+    ROW(FJ_REPORT_JSON, switch, false, VERBOSE | MAY_BE_EMPTY | REPORT)   \
+    ROW(FJ_REPORT_FILE, text, 0, VERBOSE | MAY_BE_EMPTY | REPORT)         \
+    ROW(FJ_REPORT_SPOOL, text, 0, HIDDEN | MAY_BE_EMPTY | REPORT)         \
+    ROW(OMP_TOOL, tool, true, VERBOSE | MAY_BE_EMPTY)                     \
+    ROW(OMP_TOOL_LIBRARIES, text, 0, VERBOSE | MAY_BE_EMPTY | REPORT)     \
+    ROW(OMP_TOOL_VERBOSE_INIT, text, 0, VERBOSE | MAY_BE_EMPTY | REPORT)
 
 #define FJOMP_VARIABLE_NUMBER(name, ...) FJOMP_##name,
 enum fjomp_variable { FJOMP_VARIABLES(FJOMP_VARIABLE_NUMBER) FJOMP_VARIABLE_COUNT };

@@ -47,7 +47,7 @@ def static_loops_get_advice():
 
 
 def name_of(program, kind="task", scene="fan"):
-    return " ".join(row(run(program, scene, FJ_PROFILE=1).stderr, kind)[7:])
+    return " ".join(row(run(program, scene, FJ_PROFILE=1).stderr, kind)[8:])
 
 
 def line_of(text):
@@ -94,7 +94,7 @@ def damaged_tables_do_no_harm():
 
 def cxx_names_are_demangled():
     name = name_of(build("spans.c", "cxx", "-rdynamic", "-Wl,--no-as-needed", compiler="CXX"))
-    assert name.startswith("spawn(long)"), name
+    assert name.startswith("spawn._omp_fn.0"), name
 
 
 if ENV["CXX"]:

@@ -82,10 +82,5 @@ const char *bindings_begin(void)
         owner = getpid();
         atexit(clean_up);
     }
-    /* An absolute path, since the program's children may start elsewhere. */
-    char *pattern = format("%s/fjrun.XXXXXX", temporary_folder());
-    if (!mkdtemp(pattern) || !(folder = realpath(pattern, NULL)))
-        err(EXIT_TROUBLE, "cannot create a folder in %s (set TMPDIR)", temporary_folder());
-    free(pattern);
-    return folder;
+    return folder = temporary_subfolder();
 }

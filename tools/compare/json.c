@@ -1,46 +1,9 @@
 /* The report for programs. fjrun(1) describes its fields. */
+#include "tools/json.h"
 #include "tools/compare/report.h"
 
 #include <string.h>
 #include <sys/wait.h>
-
-/* The length of the UTF-8 character at START, or 0 if it is malformed. */
-static size_t character_length(const unsigned char *start, size_t room)
-{
-    static const uint32_t least[] = {[2] = 0x80, 0x800, 0x10000};
-    if (*start < 0x80)
-        return 1;
-    size_t length = *start >= 0xf0 ? 4 : *start >= 0xe0 ? 3 : 2;
-    if (*start < 0xc0 || *start > 0xf4 || length > room)
-        return 0;
-    uint32_t code = *start & (0x7f >> length);
-    for (size_t i = 1; i < length; i++) {
-        if (start[i] >> 6 != 2)
-            return 0;
-        code = code << 6 | (start[i] & 0x3f);
-    }
-    bool is_surrogate = code >> 11 == 0xd800 >> 11;
-    return code >= least[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
-}
-
-static void print_string(struct text text)
-{
-    if (!text.start) {
-        fputs("null", stdout);
-        return;
-    }
-    putchar('"');
-    for (size_t i = 0; i < text.length;) {
-        const unsigned char *next = (const unsigned char *)text.start + i;
-        size_t length = character_length(next, text.length - i);
-        if (!length || *next < ' ' || *next == '"' || *next == '\\')
-            printf("\\u%04x", length ? *next : 0xfffd);
-        else
-            fwrite(next, 1, length, stdout);
-        i += FJ_MAX(length, 1);
-    }
-    putchar('"');
-}
 
 static const char *boolean(bool value)
 {
@@ -63,9 +26,9 @@ static void print_verdict(const struct series *series)
            outputs[series->output.likeness]);
     if (series->output.likeness >= OUTPUT_REORDERED) {
         fputs(", \"expected_line\": ", stdout);
-        print_string(series->output.expected);
+        json_text(stdout, series->output.expected);
         fputs(", \"found_line\": ", stdout);
-        print_string(series->output.found);
+        json_text(stdout, series->output.found);
     }
 }
 
@@ -100,7 +63,7 @@ void print_json(const struct options *options, const struct trial *trials)
     fputs("{\"command\": [", stdout);
     for (char **word = options->command; *word; word++) {
         fputs(word == options->command ? "" : ", ", stdout);
-        print_string((struct text){*word, strlen(*word)});
+        json_string(stdout, *word);
     }
     printf("], \"runs\": %d, \"trials\": [", options->runs);
     for (int i = 0; i < options->thread_counts; i++) {

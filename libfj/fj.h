@@ -1,4 +1,4 @@
-/* libfj's fork/join API, for C11 and C++11. fj(3) has the details.
+/* libfj's fork/join API, for C11 and C++11. fj.hpp builds on it. fj(3) has the details.
  *
  *     FJ_TASK(long, fib, int, n)
  *     {
@@ -31,8 +31,15 @@ typedef struct fj_future fj_future;
 
 /* FJ_TASK(TYPE, NAME, TYPE1, NAME1, ...) and FJ_ACTION(NAME, TYPE1, NAME1, ...) begin a static
  * function that can be forked as well as called. It has up to eight parameters. */
-#define FJ_TASK(type, ...) FJ_DEFINE_(type, type, FJ_KEEP_, FJ_FIRST_(__VA_ARGS__, 0), __VA_ARGS__)
-#define FJ_ACTION(...) FJ_DEFINE_(void, char, FJ_DROP_, FJ_FIRST_(__VA_ARGS__, 0), __VA_ARGS__)
+#define FJ_TASK(type, ...) FJ_BEGIN_(static inline, type, type, FJ_KEEP_, __VA_ARGS__)
+#define FJ_ACTION(...) FJ_BEGIN_(static inline, void, char, FJ_DROP_, __VA_ARGS__)
+
+/* For a task that several files use: declare it in a header, and begin its one definition with the
+ * same arguments. */
+#define FJ_DECLARE_TASK(type, ...) FJ_DECLARE_(extern, type, type, FJ_KEEP_, __VA_ARGS__)
+#define FJ_DECLARE_ACTION(...) FJ_DECLARE_(extern, void, char, FJ_DROP_, __VA_ARGS__)
+#define FJ_DEFINE_TASK(type, ...) FJ_SHARED_ FJ_PROTOTYPE_(type, __VA_ARGS__)
+#define FJ_DEFINE_ACTION(...) FJ_SHARED_ FJ_PROTOTYPE_(void, __VA_ARGS__)
 
 /* fj_fork(NAME, ARGUMENTS...) starts a call, which may run at once, and gives its handle. The task
  * that forked it joins it, and gets its result. If it failed, the joiner has now failed too. */
@@ -142,26 +149,58 @@ struct fj_abi_kind {
 
 struct fj_abi_pending; /* a fork that was not a plain call, or that failed */
 
-/* fj_self points to a word that is NULL, or else lies FJ_ABI_GUARD_OFFSET past the thread's guard.
- */
+/* It lies FJ_ABI_GUARD_OFFSET past where fj_self points. */
 struct fj_abi_guard {
     uintptr_t floor; /* a fork runs at once if the stack is above this */
     int error;       /* of the running task */
     unsigned begun;  /* not 0 if it has a group or a blocking stretch to end */
 };
 
-enum { FJ_ABI_GUARD_OFFSET = 128, FJ_ABI_ALIGNMENT = 32 };
+enum { FJ_ABI_GUARD_OFFSET = 8, FJ_ABI_ALIGNMENT = 32 };
 
 #ifndef FJ_THREAD_H
 extern __thread struct fj_thread *fj_self __attribute__((tls_model("initial-exec")));
 #endif
 
-/* NULL tells the caller to make the call itself. */
-struct fj_abi_pending *fj_abi_fork(const struct fj_abi_kind *kind, void *arguments);
+/* NULL tells the caller to make the call itself. Release 0.1 knew it as fj_abi_fork. */
+struct fj_abi_pending *fj_abi_defer(const struct fj_abi_kind *kind, void *arguments);
 struct fj_abi_pending *fj_abi_failed(void);
 void fj_abi_join(struct fj_abi_pending *pending, void *value);
 void fj_abi_spawn(const struct fj_abi_kind *kind, void *arguments);
 void fj_abi_invoke(fj_pool *pool, const struct fj_abi_kind *kind, void *arguments, void *value);
+
+/* For fj.hpp: closures that are awaited and cancelled together. The first two fields start as 0. */
+struct fj_abi_set {
+    unsigned state; /* atomic; the bits above the library's are fj.hpp's */
+    uint32_t lock;
+    void *group; /* while it is open */
+};
+
+enum { FJ_ABI_SET_OPEN = 1, FJ_ABI_SET_CANCELLED = 2 };
+
+struct fj_abi_closure {
+    void (*move)(void *to, void *from);
+    void (*run)(void *closure, bool is_cancelled);
+    void (*destroy)(void *closure); /* that was moved */
+    size_t size;
+};
+
+/* Whether a fork is to be a plain call, when the guard has not said so. */
+bool fj_abi_should_inline(void);
+void fj_abi_set_add(struct fj_abi_set *set, const struct fj_abi_closure *kind, void *closure);
+void fj_abi_set_call(struct fj_abi_set *set, const struct fj_abi_closure *kind, void *closure);
+void fj_abi_set_cancel(struct fj_abi_set *set);
+int fj_abi_set_wait(struct fj_abi_set *set); /* closes it, or returns EPERM */
+
+/* Aligned to FJ_ABI_ALIGNMENT. Any thread may free it. */
+void *fj_abi_allocate(size_t size);
+void fj_abi_free(void *memory, size_t size);
+
+/* As fj_submit_after, but EARLIER may be NULL. Unless it fails, DISPOSE gets ARGUMENT in the end.
+ */
+int fj_abi_submit(fj_pool *pool, fj_future *earlier,
+                  void *(*function)(void *result, int error, void *argument),
+                  void (*dispose)(void *argument), void *argument, fj_future **future);
 
 #pragma GCC visibility pop
 
@@ -170,6 +209,7 @@ void fj_abi_invoke(fj_pool *pool, const struct fj_abi_kind *kind, void *argument
 
 #ifdef __cplusplus
 #define FJ_CAST_(type, pointer) reinterpret_cast<type>(pointer)
+#define FJ_SHARED_
 #define FJ_NOEXCEPT_ noexcept
 #define FJ_NULL_ nullptr
 #define FJ_ZEROED_(variable) variable = {}
@@ -178,6 +218,7 @@ void fj_abi_invoke(fj_pool *pool, const struct fj_abi_kind *kind, void *argument
                   "a task's values must be trivially copyable, and aligned to at most 32")
 #else
 #define FJ_CAST_(type, pointer) ((type)(pointer))
+#define FJ_SHARED_ extern inline /* an external definition, which the compiler may also unroll */
 #define FJ_NOEXCEPT_
 #define FJ_NULL_ NULL
 #define FJ_ZEROED_(variable) variable = {0}
@@ -185,33 +226,27 @@ void fj_abi_invoke(fj_pool *pool, const struct fj_abi_kind *kind, void *argument
     _Static_assert(_Alignof(type) <= FJ_ABI_ALIGNMENT, "a task's values align to at most 32")
 #endif
 
-FJ_INLINE_ char *fj_abi_worker(void)
+/* Compilers unroll a recursive task only while it is small, so each load here counts. */
+FJ_INLINE_ struct fj_abi_guard *fj_abi_own_guard(void)
 {
-    return *FJ_CAST_(char **, fj_self);
-}
-
-FJ_INLINE_ struct fj_abi_guard *fj_abi_guard_of(char *worker)
-{
-    void *guard = worker - FJ_ABI_GUARD_OFFSET;
+    void *guard = FJ_CAST_(char *, fj_self) + FJ_ABI_GUARD_OFFSET;
     return FJ_CAST_(struct fj_abi_guard *, guard);
 }
 
 /* Or has left something open. */
 FJ_INLINE_ bool fj_abi_has_failed(void)
 {
-    char *worker = fj_abi_worker();
-    uint64_t both = 0; /* `error` and `begun` in one load */
-    if (worker)
-        __builtin_memcpy(&both, worker - FJ_ABI_GUARD_OFFSET + offsetof(struct fj_abi_guard, error),
-                         sizeof both);
+    uint64_t both; /* `error` and `begun` in one load */
+    __builtin_memcpy(&both,
+                     FJ_CAST_(char *, fj_abi_own_guard()) + offsetof(struct fj_abi_guard, error),
+                     sizeof both);
     return both != 0;
 }
 
 FJ_INLINE_ bool fj_abi_may_inline(void)
 {
-    char *worker = fj_abi_worker();
-    return worker && FJ_CAST_(uintptr_t, __builtin_dwarf_cfa()) >
-                         __atomic_load_n(&fj_abi_guard_of(worker)->floor, __ATOMIC_RELAXED);
+    return FJ_CAST_(uintptr_t, __builtin_dwarf_cfa()) >
+           __atomic_load_n(&fj_abi_own_guard()->floor, __ATOMIC_RELAXED);
 }
 
 #ifdef __cplusplus
@@ -255,15 +290,22 @@ FJ_INLINE_ bool fj_abi_may_inline(void)
 #define FJ_DROP_STORE(place, call) call, place = 0
 #define FJ_DROP_RETURN(value) (void)value
 
+#define FJ_PROTOTYPE_(result, ...)                                                                \
+    result FJ_FIRST_(__VA_ARGS__, 0)(FJ_EACH_(FJ_PARAMETER_, FJ_COMMA_, void, __VA_ARGS__))
+#define FJ_BEGIN_(linkage, result, type, use, ...)                                                \
+    FJ_DECLARE_(linkage, result, type, use, __VA_ARGS__);                                         \
+    linkage FJ_PROTOTYPE_(result, __VA_ARGS__)
+
 /* The functions that are not inlined take and give values in registers. So a handle's address never
  * escapes, and the compiler sees that a fork that ran at once has nothing to join. */
-#define FJ_DEFINE_(...) FJ_DEFINE_EXPANDED_(__VA_ARGS__)
-#define FJ_DEFINE_EXPANDED_(result, type, use, name, ...)                                         \
-    static inline result name(FJ_EACH_(FJ_PARAMETER_, FJ_COMMA_, void, __VA_ARGS__));             \
+#define FJ_DECLARE_(linkage, result, type, use, ...)                                              \
+    FJ_EXPAND_(linkage, result, type, use, FJ_FIRST_(__VA_ARGS__, 0), __VA_ARGS__)
+#define FJ_EXPAND_(...) FJ_DECLARE_NAMED_(__VA_ARGS__)
+#define FJ_DECLARE_NAMED_(linkage, result, type, use, name, ...)                                  \
+    linkage FJ_PROTOTYPE_(result, __VA_ARGS__);                                                   \
     struct name##_fj_arguments { FJ_ALL_(FJ_MEMBER_, __VA_ARGS__) char fj_end; };                 \
     struct name##_fj_handle { struct fj_abi_pending *pending; type value; };                      \
     FJ_REQUIRE_(struct name##_fj_arguments);                                                      \
-    FJ_REQUIRE_(struct name##_fj_handle);                                                         \
     static void name##_fj_run(void *fj_arguments, void *fj_value) FJ_NOEXCEPT_                    \
     {                                                                                             \
         struct name##_fj_arguments *fj_from =                                                     \
@@ -277,7 +319,7 @@ FJ_INLINE_ bool fj_abi_may_inline(void)
         FJ_EACH_(FJ_PARAMETER_, FJ_COMMA_, void, __VA_ARGS__))                                    \
     {                                                                                             \
         struct name##_fj_arguments fj_arguments = {FJ_ALL_(FJ_LEADING_NAME_, __VA_ARGS__) 0};     \
-        return fj_abi_fork(&name##_fj_kind, &fj_arguments);                                       \
+        return fj_abi_defer(&name##_fj_kind, &fj_arguments);                                      \
     }                                                                                             \
     FJ_OUTLINE_ type name##_fj_await(struct fj_abi_pending *fj_pending, type fj_value)            \
     {                                                                                             \
@@ -289,7 +331,7 @@ FJ_INLINE_ bool fj_abi_may_inline(void)
     {                                                                                             \
         struct name##_fj_handle FJ_ZEROED_(fj_made);                                              \
         (void)fj_end;                                                                             \
-        if (__builtin_expect(!fj_abi_may_inline(), 0) &&                                             \
+        if (__builtin_expect(!fj_abi_may_inline(), 0) &&                                          \
             (fj_made.pending = name##_fj_defer(FJ_LIST_(FJ_NAME_, __VA_ARGS__))) != FJ_NULL_)     \
             return fj_made;                                                                       \
         use##STORE(fj_made.value, name(FJ_LIST_(FJ_NAME_, __VA_ARGS__)));                         \
@@ -317,7 +359,7 @@ FJ_INLINE_ bool fj_abi_may_inline(void)
         fj_abi_invoke(fj_in, &name##_fj_kind, &fj_arguments, &fj_made.value);                     \
         use##RETURN(fj_made.value);                                                               \
     }                                                                                             \
-    static inline result name(FJ_EACH_(FJ_PARAMETER_, FJ_COMMA_, void, __VA_ARGS__))
+    FJ_REQUIRE_(struct name##_fj_handle)
 
 /* clang-format on */
 // NOLINTEND(bugprone-macro-parentheses)

@@ -126,6 +126,14 @@ static FJ_COLD bool affinity_changes(struct fjomp_team *team, const struct fjomp
     return last.size != team->size || last.policy != next->policy;
 }
 
+/* A team that holds a pool's thread tells the pool, for which the other members may come to wait.
+ */
+static void count_in_pool(const struct fjomp_team *team, unsigned change)
+{
+    if (FJ_UNLIKELY(fj_self->pools_regions) && team->size > 1)
+        fj_add(fj_self->pools_regions, change, seq_cst);
+}
+
 void fjomp_parallel_start(struct fjomp_team *team, void (*fn)(void *), void *data, unsigned bind,
                           struct fjomp_reductions *reductions)
 {
@@ -156,6 +164,7 @@ void fjomp_parallel_start(struct fjomp_team *team, void (*fn)(void *), void *dat
         team->start.show_affinity = affinity_changes(team, &region, binds);
     if (memcmp(&region, &team->region, sizeof region) != 0)
         team->region = region;
+    count_in_pool(team, 1);
     fjomp_region_start(team, fn, data);
 }
 
@@ -169,6 +178,7 @@ void fjomp_parallel_end(void)
     if (FJ_UNLIKELY(team->primary.reserved))
         fj_sub(team->region.extra_busy, team->primary.reserved, relaxed);
     fj_self->worker[FJ_TEAMS] = &team->region.outer->worker;
+    count_in_pool(team, -1U);
     FJOMP_EVENT(region_end(team->observed));
     fjomp_pool_put_back(team);
 }

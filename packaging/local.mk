@@ -5,7 +5,7 @@ cmake_DATA = lib/cmake/libfj/libfjConfig.cmake lib/cmake/libfj/libfjConfigVersio
 
 EXTRA_DIST += packaging/libfj.pc.in packaging/libfjConfig.cmake.in \
 	packaging/libfjConfigVersion.cmake.in
-CLEANFILES += $(pkgconfig_DATA) $(cmake_DATA) include/fj.h
+CLEANFILES += $(pkgconfig_DATA) $(cmake_DATA) $(header_links)
 
 fill_template = $(AM_V_GEN)$(MKDIR_P) $(@D) && sed -e 's|@VERSION[@]|$(VERSION)|' \
 	-e 's|@LIB_TO_INCLUDE[@]|$(call relative,$(libdir),$(includedir))|' $< >$@
@@ -16,10 +16,11 @@ lib/pkgconfig/%: packaging/%.in Makefile
 lib/cmake/libfj/%: packaging/%.in Makefile
 	$(fill_template)
 
-# With this link, both packages also work from the build tree.
-noinst_DATA += include/fj.h
-include/fj.h:
-	$(AM_V_GEN)$(MKDIR_P) include && $(LN_S) -f '$(abs_srcdir)/libfj/fj.h' $@
+# With these links, both packages also work from the build tree.
+header_links = $(native_headers:libfj/%=include/%)
+noinst_DATA += $(header_links)
+include/%:
+	$(AM_V_GEN)$(MKDIR_P) include && $(LN_S) -f '$(abs_srcdir)/libfj/$*' $@
 
 # Both kinds of package are built from what `make dist` would ship, each in its own folder.
 debian_files = $(addprefix packaging/debian/,control rules libfj1.install libfj-dev.install \

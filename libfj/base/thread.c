@@ -9,7 +9,7 @@
 
 enum { LEAST_ALLOWANCE = 2 << 10, MOST_ALLOWANCE = 256 << 10 };
 
-static const struct fj_thread unattached;
+static const struct fj_thread unattached = {.native.floor = UINTPTR_MAX};
 static pthread_key_t exit_key;
 
 __thread struct fj_thread *fj_self __attribute__((tls_model("initial-exec"))) =
@@ -38,6 +38,7 @@ struct fj_thread *fj_thread_new(size_t stack_size)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, create_exit_key);
     struct fj_thread *thread = fj_allocate_lines(sizeof *thread);
+    thread->native = unattached.native;
     size_t share = (stack_size ? stack_size : fj_os_default_stack_size()) / 32;
     thread->stack_allowance = FJ_MAX(LEAST_ALLOWANCE, FJ_MIN(share, MOST_ALLOWANCE));
     return thread;

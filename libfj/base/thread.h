@@ -8,11 +8,19 @@
 enum fj_face { FJ_POOLS, FJ_TEAMS, FJ_FACES };
 
 struct fj_thread {
+    /* Programs built with fj.h read these. See libfj/native/guard.c. */
+    struct {
+        uintptr_t old_guard; /* for those of release 0.1 */
+        uintptr_t floor;
+        uint64_t rest_of_guard;
+    } native;
+
     struct fj_worker *worker[FJ_FACES]; /* the innermost one, or NULL */
     void (*at_exit[FJ_FACES])(void);    /* releases what that face keeps for the thread */
     size_t stack_allowance;             /* how far tasks that run at once may nest, in bytes */
     uintptr_t first_frame;              /* where its stack had reached when it got this record */
     unsigned cpu_share;                 /* for a pool's thread, the CPUs it may fill; else 0 */
+    _Atomic unsigned *pools_regions;    /* for a pool's thread, counts the teams that hold one */
     bool is_bound;                      /* by this library, to fewer CPUs than the process has */
     struct fj_watcher *watcher;         /* the listeners' record of it, or NULL */
     bool asks_other_runtime;            /* see omp/foreign.c */

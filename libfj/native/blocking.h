@@ -8,6 +8,9 @@
 int fj_block_on(struct fj_eventcount *eventcount, bool (*done)(const void *), const void *subject,
                 double seconds);
 
+/* A joiner begins or ceases to sleep. */
+void fj_set_stalled(struct fj_worker *worker, bool stalled);
+
 /* Runs the tasks in SCOPE until DONE(SUBJECT, 0). */
 void fj_help_until(struct fj_slot *slot, enum fj_scope scope, bool (*done)(const void *, uint64_t),
                    const void *subject);

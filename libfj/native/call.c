@@ -3,6 +3,7 @@
 #include "libfj/native/blocking.h"
 #include "libfj/native/fork.h"
 #include "libfj/native/misuse.h"
+#include "libfj/native/sets.h"
 #include "libfj/sched/steal.h"
 
 enum { MOST_PASSED = 256 };
@@ -12,21 +13,21 @@ void fj_fail(int error)
     if (!error)
         return;
     struct fj_slot *slot = fj_slot();
-    slot->guard.error = fj_first_error(slot->guard.error, error);
+    slot->guard->error = fj_first_error(slot->guard->error, error);
     fj_trip_own_guard(slot);
 }
 
 int fj_error(void)
 {
     const struct fj_slot *slot = fj_slot_if_any();
-    return slot ? slot->guard.error : 0;
+    return slot ? slot->guard->error : 0;
 }
 
 int fj_catch(void)
 {
     int error = fj_error();
     if (error)
-        fj_running_slot()->guard.error = 0;
+        fj_running_slot()->guard->error = 0;
     return error;
 }
 
@@ -36,6 +37,8 @@ static void end_stretches(struct fj_slot *slot, const struct fj_call *call)
         fj_fail(fj_group_end());
     while (call->blocking)
         fj_blocking_end();
+    while (call->sets)
+        fj_set_group_end(slot, call->sets);
 }
 
 void fj_call_tidy(struct fj_slot *slot, struct fj_call *call)
@@ -59,13 +62,6 @@ void fj_base_end(struct fj_slot *slot)
         fj_pool_report(slot->pool, error, NULL);
 }
 
-bool fj_group_is_cancelled(const struct fj_group *group)
-{
-    while (group && !fj_load(&group->cancelled, seq_cst))
-        group = group->outer;
-    return group != NULL;
-}
-
 void fj_group_fail(struct fj_group *group, int error)
 {
     int known = fj_load(&group->error, relaxed);
@@ -77,21 +73,18 @@ void fj_group_fail(struct fj_group *group, int error)
 void fj_group_cancel(struct fj_group *group, int error)
 {
     fj_group_fail(group, error);
-    if (fj_load(&group->cancelled, acquire))
-        return;
     /* Each of several cancellers does it all, so that it has taken effect when any one returns. */
-    fj_add(&group->pool->cancelled_groups, 1, seq_cst);
-    if (fj_swap(&group->cancelled, true, seq_cst))
-        fj_sub(&group->pool->cancelled_groups, 1, seq_cst);
+    fj_cancellation_set(&group->pool->arena, &group->cancellation);
     fj_slots_alert(group->pool);
 }
 
 int fj_cancel(void)
 {
     struct fj_slot *slot = fj_slot_if_any();
-    if (!slot || !slot->call->group)
+    struct fj_group *group = slot ? fj_visible_group(slot->call->group) : NULL;
+    if (!group)
         return EINVAL;
-    fj_group_cancel(slot->call->group, ECANCELED);
+    fj_group_cancel(group, ECANCELED);
     fj_trip_own_guard(slot);
     return 0;
 }
@@ -102,14 +95,22 @@ bool fj_cancelled(void)
     return slot && fj_is_cancelled(slot->pool, slot->call->group);
 }
 
-void fj_group_enter(struct fj_slot *slot, struct fj_group *group, enum fj_group_policy policy)
+void fj_group_init(struct fj_slot *slot, struct fj_group *group, enum fj_group_kind kind)
 {
-    group->outer = slot->call->group;
+    struct fj_group *outer = slot->call->group;
+    fj_cancellation_begin(&group->cancellation, outer ? &outer->cancellation : NULL);
+    group->outer = outer;
+    group->visible = kind == FJ_SET_GROUP ? fj_visible_group(outer) : group;
     group->pool = slot->pool;
-    group->policy = policy;
-    group->is_users = false;
-    atomic_init(&group->cancelled, false);
+    group->kind = kind;
+    group->policy = FJ_RUN_ALL;
+    group->is_fifo = false;
     atomic_init(&group->error, 0);
+}
+
+void fj_group_enter(struct fj_slot *slot, struct fj_group *group)
+{
+    fj_group_init(slot, group, FJ_LIBRARY_GROUP);
     /* As a task of its own, its wait starts nothing that its caller queued before. */
     fj_at_once_begin(&slot->worker);
     /* Finding its oldest task means passing all the older ones, so behind many it gives that up. */
@@ -123,17 +124,11 @@ static bool is_empty(const void *frame, FJ_UNUSED uint64_t value)
     return fj_frame_descendants(frame) == 0;
 }
 
-void fj_group_wait(struct fj_slot *slot, struct fj_group *group)
+void fj_group_drain(struct fj_slot *slot, struct fj_group *group)
 {
     struct fj_worker *worker = &slot->worker;
     struct fj_frame *frame = &group->taskgroup.frame;
     struct fj_searched searched = {0};
-    if (group->is_users)
-        end_stretches(slot, &group->call);
-    else
-        fj_call_tidy(slot, &group->call);
-    fj_group_apply_policy(group, slot->guard.error);
-    fj_group_fail(group, slot->guard.error);
     for (struct fj_task *task;
          !is_empty(frame, 0) &&
          (task = group->is_fifo ? fj_search(worker, FJ_MEMBERS)
@@ -142,6 +137,19 @@ void fj_group_wait(struct fj_slot *slot, struct fj_group *group)
     fj_credit_settle(worker);
     fj_help_until(slot, FJ_MEMBERS, is_empty, frame);
     fj_sanitizer_acquire(group);
+}
+
+void fj_group_wait(struct fj_slot *slot, struct fj_group *group)
+{
+    struct fj_worker *worker = &slot->worker;
+    group->call.outer_errno = *slot->errno_location; /* the body is the caller's own code */
+    if (group->kind == FJ_USERS_GROUP)
+        end_stretches(slot, &group->call);
+    else
+        fj_call_tidy(slot, &group->call);
+    fj_group_apply_policy(group, slot->guard->error);
+    fj_group_fail(group, slot->guard->error);
+    fj_group_drain(slot, group);
     fj_forks_outlive(group);
     fj_call_end(slot, &group->call);
     fj_taskgroup_close(worker, &group->taskgroup);
@@ -150,8 +158,7 @@ void fj_group_wait(struct fj_slot *slot, struct fj_group *group)
 
 int fj_group_leave(struct fj_group *group)
 {
-    if (fj_load(&group->cancelled, relaxed))
-        fj_sub(&group->pool->cancelled_groups, 1, seq_cst);
+    fj_cancellation_end(&group->pool->arena, &group->cancellation);
     return fj_load(&group->error, relaxed);
 }
 
@@ -159,9 +166,10 @@ void fj_group_begin(enum fj_group_policy policy)
 {
     struct fj_slot *slot = fj_slot();
     struct fj_group *group = fj_block_take_sized(&slot->worker.blocks, sizeof *group);
-    fj_group_enter(slot, group, policy);
-    group->is_users = true;
-    slot->guard.begun++;
+    fj_group_enter(slot, group);
+    group->kind = FJ_USERS_GROUP;
+    group->policy = policy;
+    slot->guard->begun++;
     if (FJ_UNLIKELY(policy != FJ_RUN_ALL && policy != FJ_CANCEL_ON_ERROR)) {
         fj_warn_of_misuse(FJ_UNKNOWN_POLICY);
         fj_fail(EINVAL);

@@ -2,8 +2,10 @@
 #include "libfj/base/atfork.h"
 #include "libfj/base/environment.h"
 #include "libfj/base/fail.h"
+#include "libfj/native/guard.h"
 #include "libfj/native/pool.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 unsigned fj_generation;
@@ -20,7 +22,8 @@ static void forget_pools(void)
     fj_store(&creating, FJ_UNLOCKED, relaxed);
     if (fj_self->at_exit[FJ_POOLS]) {
         fj_self->submitters = NULL;
-        fj_self->worker[FJ_POOLS] = NULL;
+        fj_self->pools_regions = NULL;
+        fj_guard_forget();
     }
 }
 
@@ -39,9 +42,12 @@ fj_pool *fj_common_pool(void)
     fj_lock_take(&creating);
     pool = fj_load(&common, relaxed);
     if (!pool) {
+        int saved = errno;
         pool = fj_pool_new(
             &(struct fj_pool_options){.threads = fj_environment_threads(), .name = "fj-common"});
+        errno = saved;
         pool->is_common = true;
+        pool->may_overtake = true;
         atomic_init(&pool->state, FJ_POOL_UNSTARTED);
         fj_store(&common, pool, release);
     }

@@ -1,13 +1,5 @@
 /* The slow paths of fj_fork and fj_join, and fj_spawn.
  *
- * The guard is a stack limit that others can trip, as in Go. While the stack is above it, fj.h runs
- * forks as plain calls. It is reset when the slot has a few tasks queued for thieves, and has run
- * 16 of its own since its queue was last empty; until then, hiding the caller's later forks behind
- * a coarse one could idle the whole pool. The owner trips it whenever it starts or ends a task or a
- * group, blocks or fails. A thief trips it after its theft, and a canceller after setting its flag.
- * They swap the guard's word (seq_cst), as does the owner to reset it, and the owner then looks
- * again. So it sees their change, or they trip the guard.
- *
  * A pending fork's state leaves QUEUED by one swap (acq_rel) from its runner and perhaps one from a
  * forker that gives it up. The second of the two frees it. Otherwise its joiner does, whose load of
  * DONE pairs with the runner's swap. */
@@ -16,14 +8,13 @@
 #include "libfj/base/fail.h"
 #include "libfj/native/blocking.h"
 #include "libfj/native/call.h"
+#include "libfj/native/guard.h"
 #include "libfj/native/misuse.h"
 #include "libfj/native/threads.h"
 #include "libfj/sched/wait.h"
 #include "libfj/sync/backoff.h"
 
 #include <stdlib.h>
-
-enum { UNSTOLEN_TASKS = 16 };
 
 enum state { QUEUED, DONE, ABANDONED };
 
@@ -51,34 +42,6 @@ struct typed {
 };
 
 _Static_assert((int)FJ_ABI_ALIGNMENT <= (int)FJ_TASK_ALIGNMENT, "tasks hold aligned arguments");
-
-static void note_own_task_ended(struct fj_slot *slot)
-{
-    slot->unstolen += slot->unstolen < UNSTOLEN_TASKS;
-}
-
-enum { ENOUGH_QUEUED = 3 };
-
-static bool has_surplus(const struct fj_slot *slot)
-{
-    const struct fj_worker *worker = &slot->worker;
-    int64_t queued = fj_deque_size(&worker->deque);
-    return queued > (int64_t)FJ_MARK_PER_WORKER * slot->pool->options.threads ||
-           (slot->unstolen == UNSTOLEN_TASKS && queued >= ENOUGH_QUEUED);
-}
-
-static bool is_surplus(const struct fj_slot *slot)
-{
-    return has_surplus(slot) && fj_os_stack_pointer() > slot->stack_floor;
-}
-
-static void reset_guard(struct fj_slot *slot)
-{
-    __atomic_exchange_n(&slot->guard.floor, slot->stack_floor, __ATOMIC_SEQ_CST);
-    fj_jitter();
-    if (!has_surplus(slot) || fj_is_cancelled(slot->pool, slot->call->group))
-        fj_trip_own_guard(slot);
-}
 
 static void pending_link(struct fj_fork *pending, struct fj_call *call)
 {
@@ -133,8 +96,8 @@ static void unjoined_task_begins(struct fj_slot *slot, const struct fj_group *gr
 
 static void pass_on(struct fj_slot *slot, struct fj_group *group, int error)
 {
-    if (error && group)
-        fj_group_fail(group, error);
+    if (error && fj_visible_group(group))
+        fj_group_fail(group->visible, error);
     else if (error)
         fj_pool_report(slot->pool, error, NULL);
 }
@@ -197,28 +160,31 @@ static FJ_NOINLINE void run_on_copies(const struct fj_abi_kind *kind, void *argu
 
 /* Returns the task's error. */
 FJ_INLINE int run(struct fj_slot *slot, struct fj_group *group, const struct fj_abi_kind *kind,
-                  void *arguments, void *value)
+                  void *arguments, void *value, bool was_queued)
 {
     if (fj_is_cancelled(slot->pool, group)) {
         memset(value, 0, kind->value_size);
         return ECANCELED;
     }
     struct fj_call call;
-    fj_call_begin(slot, &call, group);
+    if (was_queued)
+        fj_job_begin(slot, &call, group, (const void *)kind->run);
+    else
+        fj_call_begin(slot, &call, group);
     if (fj_is_sanitized())
         run_on_copies(kind, arguments, value);
     else
         kind->run(arguments, value);
-    int error = fj_call_end(slot, &call);
+    int error = was_queued ? fj_job_end(slot, &call) : fj_call_end(slot, &call);
     fj_group_apply_policy(group, error);
     return error;
 }
 
 static int run_for_nobody(struct fj_slot *slot, struct fj_group *group,
-                          const struct fj_abi_kind *kind, void *arguments)
+                          const struct fj_abi_kind *kind, void *arguments, bool was_queued)
 {
     void *value = fj_block_take_sized(&slot->worker.blocks, kind->value_size);
-    int error = run(slot, group, kind, arguments, value);
+    int error = run(slot, group, kind, arguments, value, was_queued);
     fj_block_give_sized(&slot->worker.blocks, value, kind->value_size);
     return error;
 }
@@ -227,13 +193,13 @@ static void run_forked(void *data)
 {
     struct typed *task = data;
     struct fj_fork *pending = task->pending;
-    struct fj_slot *slot = fj_pool_task_begins(data, false);
+    struct fj_slot *slot = fj_pool_task_begins(data, FJ_AWAITED_TASK);
     fj_store(&pending->has_started, true, relaxed);
-    pending->error = run(slot, task->group, task->kind, task->arguments, pending->value);
+    pending->error = run(slot, task->group, task->kind, task->arguments, pending->value, true);
     fj_sanitizer_release(pending);
     enum state before;
     if (task->slot == slot) {
-        note_own_task_ended(slot);
+        fj_note_unstolen(slot);
         before = fj_load(&pending->state, relaxed);
         fj_store(&pending->state, DONE, relaxed);
     } else {
@@ -248,10 +214,11 @@ static void run_forked(void *data)
 static void run_spawned(void *data)
 {
     struct typed *task = data;
-    struct fj_slot *slot = fj_pool_task_begins(data, !task->group);
-    int error = run_for_nobody(slot, task->group, task->kind, task->arguments);
+    struct fj_slot *slot =
+        fj_pool_task_begins(data, task->group ? FJ_AWAITED_TASK : FJ_COUNTED_TASK);
+    int error = run_for_nobody(slot, task->group, task->kind, task->arguments, true);
     if (task->slot == slot)
-        note_own_task_ended(slot);
+        fj_note_unstolen(slot);
     unjoined_task_ended(slot, task->group, error);
 }
 
@@ -259,11 +226,7 @@ FJ_INLINE void defer(struct fj_slot *slot, void (*fn)(void *), const struct fj_a
                      const void *arguments, struct fj_fork *pending)
 {
     struct fj_worker *worker = &slot->worker;
-    if (fj_deque_size(&worker->deque) <= 0) {
-        slot->unstolen = 0;
-        if (pending || slot->call->group)
-            fj_threads_need_helpers(slot);
-    }
+    fj_prepare_to_defer(slot, pending || slot->call->group);
     struct fj_task *task = fj_task_new(worker, fn, sizeof(struct typed) + kind->arguments_size);
     struct typed *typed = (struct typed *)task->data;
     *typed = (struct typed){kind, slot, slot->call->group, pending};
@@ -274,29 +237,32 @@ FJ_INLINE void defer(struct fj_slot *slot, void (*fn)(void *), const struct fj_a
     fj_task_spawn(worker, task);
 }
 
-struct fj_abi_pending *fj_abi_fork(const struct fj_abi_kind *kind, void *arguments)
+struct fj_abi_pending *fj_abi_defer(const struct fj_abi_kind *kind, void *arguments)
 {
     struct fj_slot *slot = fj_slot();
     if (fj_is_cancelled(slot->pool, slot->call->group))
         return handle_of(pending_new(slot, DONE, ECANCELED, 0));
-    bool at_once = is_surplus(slot);
-    /* After a plain call, the caller takes any error or open group for the fork's. */
-    if (at_once && !slot->guard.error && !slot->guard.begun) {
-        reset_guard(slot);
+    enum fj_placement placement = fj_place_fork(slot);
+    if (placement == FJ_INLINE_CALL && fj_guard_is_clear(slot)) {
+        fj_guard_reset(slot);
         return NULL;
     }
+    bool at_once = placement != FJ_DEFER;
     struct fj_fork *pending = pending_new(slot, at_once ? DONE : QUEUED, 0, kind->value_size);
     if (at_once)
-        pending->error = run(slot, pending->group, kind, arguments, pending->value);
+        pending->error = run(slot, pending->group, kind, arguments, pending->value, false);
     else
         defer(slot, run_forked, kind, arguments, pending);
     return handle_of(pending);
 }
 
+/* Release 0.1's name. Today's header needs the new one, and so never meets the old library. */
+FJ_EXPORT __typeof__(fj_abi_defer) fj_abi_fork __attribute__((alias("fj_abi_defer")));
+
 struct fj_abi_pending *fj_abi_failed(void)
 {
     struct fj_slot *slot = fj_running_slot();
-    while (slot->guard.begun)
+    while (slot->guard->begun)
         if (fj_blocking_end() != 0)
             fj_fail(fj_group_end());
     int error = fj_catch();
@@ -308,8 +274,9 @@ void fj_abi_spawn(const struct fj_abi_kind *kind, void *arguments)
 {
     struct fj_slot *slot = fj_slot();
     struct fj_group *group = slot->call->group;
-    if ((!slot->pool->options.fifo && is_surplus(slot)) || fj_is_cancelled(slot->pool, group)) {
-        pass_on(slot, group, run_for_nobody(slot, group, kind, arguments));
+    if ((!slot->pool->options.fifo && fj_place_fork(slot) != FJ_DEFER) ||
+        fj_is_cancelled(slot->pool, group)) {
+        pass_on(slot, group, run_for_nobody(slot, group, kind, arguments, false));
         return;
     }
     unjoined_task_begins(slot, group);
@@ -334,53 +301,48 @@ static struct fj_fork *fork_to_join(const struct fj_slot *slot, uint64_t handle)
     return NULL;
 }
 
-static bool is_task_of(const struct fj_task *task, const struct fj_fork *pending)
+static bool is_task_of(const struct fj_task *task, const void *pending)
 {
     return task->fn == run_forked && ((const struct typed *)task->data)->pending == pending;
 }
 
-/* Removes PENDING's task from anywhere in HOLDER's deque, and runs it. Returns whether it did. */
-static bool run_from(struct fj_worker *worker, struct fj_worker *holder,
-                     const struct fj_fork *pending)
+static bool has_started(const struct fj_fork *pending)
 {
-    struct fj_deque *deque = &holder->deque;
-    if (holder->is_outbox || fj_deque_size(deque) <= 0 || fj_load(&pending->has_started, relaxed))
-        return false;
-    struct fj_claim claim =
-        holder == worker ? fj_deque_claim_own(deque) : fj_deque_claim(deque, FJ_CLAIM_ALL);
-    int64_t at = claim.first;
-    while (at < claim.end && !is_task_of(*fj_deque_slot(deque, at), pending))
-        at++;
-    struct fj_task *task = fj_deque_extract(deque, claim, at);
-    if (task)
-        fj_task_run(worker, task);
-    return task != NULL;
+    return fj_load(&pending->has_started, relaxed);
 }
 
 /* A task that has not started is in some deque, or for a moment in a thief's hands. */
-static void see_started(struct fj_worker *worker, const struct fj_fork *pending)
+static struct fj_task *take_unless_started(struct fj_worker *worker, const struct fj_fork *pending)
 {
-    for (struct fj_backoff backoff = {0}; !fj_load(&pending->has_started, relaxed);
-         fj_backoff_unsignalled(&backoff), fj_publish_by_force(worker->arena))
-        for (unsigned i = fj_arena_size(worker->arena); i-- > 0;)
-            if (run_from(worker, fj_arena_worker(worker->arena, i), pending))
-                return;
+    struct fj_task *task = NULL;
+    for (struct fj_backoff backoff = {0};
+         !has_started(pending) && !(task = fj_take_matching(worker, is_task_of, pending));) {
+        fj_backoff_unsignalled(&backoff);
+        fj_publish_by_force(worker->arena);
+    }
+    return task;
 }
 
-/* While a thief has the fork, its joiner runs other descendants, which may do the same in turn.
- * Such nesting gets one allowance of stack, below which a joiner starts only its own fork. */
+/* While a thief has the fork, its joiner helps with that, and runs its own other children. Those
+ * may do the same in turn, so they get one allowance of stack, below which it starts none. */
 static FJ_NOINLINE void join_slowly(struct fj_slot *slot, const struct fj_fork *pending)
 {
     struct fj_worker *worker = &slot->worker;
-    if (run_from(worker, worker, pending))
-        return;
+    struct fj_frame *frame = worker->frame;
     uintptr_t outer_floor = slot->help_floor, here = fj_os_stack_pointer();
-    bool is_deep = here < outer_floor;
-    if (!outer_floor)
-        slot->help_floor = here - worker->stack_allowance;
+    bool has_others = fj_frame_children(frame) > 1 || frame != frame->task_frame;
+    bool is_deep = has_others && here < outer_floor;
+    struct fj_task *task =
+        has_started(pending) ? NULL : fj_take_matching_from(worker, worker, is_task_of, pending);
     /* Nor would the wait start a fork from before the innermost group. */
-    if (is_deep || pending->group != slot->call->group)
-        see_started(worker, pending);
+    if (!task && (is_deep || pending->group != slot->call->group))
+        task = take_unless_started(worker, pending);
+    if (task) {
+        fj_task_run(worker, task);
+        return;
+    }
+    if (has_others && !outer_floor)
+        slot->help_floor = here - FJ_MIN(worker->stack_allowance, FJ_AT_ONCE_BYTES);
     fj_credit_settle(worker);
     fj_help_until(slot, is_deep ? FJ_NO_TASK : FJ_DESCENDANTS, is_done, pending);
     slot->help_floor = outer_floor;

@@ -11,6 +11,7 @@
 #include "libfj/native/blocking.h"
 #include "libfj/native/call.h"
 #include "libfj/native/submit.h"
+#include "libfj/native/threads.h"
 
 #include <stdlib.h>
 
@@ -19,6 +20,7 @@ enum stage { HELD /* by an earlier future */, QUEUED, RUNNING, DONE };
 struct fj_future {
     void *(*function)(void *argument);
     void *(*continuation)(void *result, int error, void *argument);
+    void (*dispose)(void *argument); /* or NULL */
     void *argument;
     struct fj_pool *pool; /* may be gone once this is done */
     unsigned generation;
@@ -49,11 +51,19 @@ static void unpin(struct fj_future *future)
 
 void fj_future_release(fj_future *future)
 {
-    if (!future || fj_sub(&future->references, 1, acq_rel) > 1)
+    if (!future)
+        return;
+    if (future->dispose)
+        fj_sanitizer_release(&future->references);
+    if (fj_sub(&future->references, 1, acq_rel) > 1)
         return;
     if (future->own.error && !fj_load(&future->is_seen, relaxed)) {
         fj_sanitizer_acquire(future);
         fj_report(future->reporter, future->own.error, future->argument);
+    }
+    if (future->dispose) {
+        fj_sanitizer_acquire(&future->references);
+        future->dispose(future->argument);
     }
     unpin(future);
 }
@@ -141,8 +151,10 @@ static void run_if_queued(void *data)
     struct outcome outcome = {0};
     struct fj_group group;
     struct fj_call apart; /* from the group of a waiter that runs it */
-    fj_call_begin(slot, &apart, NULL);
-    fj_group_enter(slot, &group, FJ_RUN_ALL);
+    fj_job_begin(slot, &apart, NULL,
+                 future->function ? (const void *)future->function
+                                  : (const void *)future->continuation);
+    fj_group_enter(slot, &group);
     bool runs = start(future, &group);
     fj_sanitizer_acquire(future);
     if (runs && fj_is_cancelled(slot->pool, &group))
@@ -153,7 +165,8 @@ static void run_if_queued(void *data)
         outcome.result =
             future->continuation(future->earlier.result, future->earlier.error, future->argument);
     fj_group_wait(slot, &group);
-    fj_call_end(slot, &apart);
+    fj_job_end(slot, &apart);
+    fj_submission_ends(slot);
     if (!runs)
         return;
     fj_lock_take(&future->lock);
@@ -166,7 +179,7 @@ static void run_if_queued(void *data)
 static void run_queued(void *data)
 {
     struct fj_future *future = *(struct fj_future **)data;
-    struct fj_slot *slot = fj_submission_begin(data);
+    struct fj_slot *slot = fj_pool_task_begins(data, FJ_SUBMISSION);
     run_if_queued(future);
     fj_future_release(future);
     fj_pool_task_ended(slot);
@@ -186,21 +199,6 @@ static int create(struct fj_pool *pool, const struct fj_future *model, struct fj
     atomic_init(&future->references, 2);
     atomic_init(&future->pins, 1);
     fj_sanitizer_release(future);
-    return 0;
-}
-
-int fj_submit(fj_pool *pool, void *(*function)(void *), void *argument, fj_future **future)
-{
-    struct fj_future *made = NULL;
-    struct fj_future model = {.function = function, .argument = argument, .stage = QUEUED};
-    int error = function ? create(pool, &model, &made) : EINVAL;
-    if (future)
-        *future = made;
-    if (error)
-        return error;
-    fj_submission_post(fj_submitter(pool), run_queued, &made, sizeof made);
-    if (!future)
-        fj_future_release(made);
     return 0;
 }
 
@@ -244,23 +242,48 @@ static bool hold(struct fj_future *future, struct fj_future *earlier)
     return holds;
 }
 
-int fj_submit_after(fj_pool *pool, fj_future *earlier, void *(*function)(void *, int, void *),
-                    void *argument, fj_future **future)
+/* MODEL has a function or a continuation. EARLIER is valid, or NULL. */
+static int submit(struct fj_pool *pool, struct fj_future *earlier, struct fj_future *model,
+                  struct fj_future **future)
 {
     struct fj_future *made = NULL;
-    struct fj_future model = {.continuation = function, .argument = argument, .stage = HELD};
-    int error = function ? check(earlier) : EINVAL;
-    error = error ? error : create(pool, &model, &made);
+    atomic_init(&model->stage, earlier ? HELD : QUEUED);
+    int error = model->function || model->continuation ? create(pool, model, &made) : EINVAL;
     if (future)
         *future = made;
     if (error)
         return error;
-    fj_store(&earlier->is_seen, true, relaxed);
-    if (!hold(made, earlier))
+    if (earlier)
+        fj_store(&earlier->is_seen, true, relaxed);
+    if (!earlier)
+        fj_submission_post(fj_submitter(pool), run_queued, &made, sizeof made);
+    else if (!hold(made, earlier))
         post(made, earlier->own);
     if (!future)
         fj_future_release(made);
     return 0;
+}
+
+int fj_submit(fj_pool *pool, void *(*function)(void *), void *argument, fj_future **future)
+{
+    return submit(pool, NULL, &(struct fj_future){.function = function, .argument = argument},
+                  future);
+}
+
+int fj_abi_submit(fj_pool *pool, fj_future *earlier, void *(*function)(void *, int, void *),
+                  void (*dispose)(void *), void *argument, fj_future **future)
+{
+    struct fj_future model = {.continuation = function, .dispose = dispose, .argument = argument};
+    int error = earlier ? check(earlier) : 0;
+    if (error && future)
+        *future = NULL;
+    return error ? error : submit(pool, earlier, &model, future);
+}
+
+int fj_submit_after(fj_pool *pool, fj_future *earlier, void *(*function)(void *, int, void *),
+                    void *argument, fj_future **future)
+{
+    return fj_abi_submit(pool, earlier, earlier ? function : NULL, NULL, argument, future);
 }
 
 /* A thread of the future's pool runs it rather than wait for another to. */
@@ -287,6 +310,28 @@ static bool runs_here(struct fj_future *future)
     return here;
 }
 
+/* As fj_block_on. The caller's team may hold one of the threads that FUTURE needs. */
+static int block_on(struct fj_future *future, bool (*done)(const void *), double seconds)
+{
+    struct fj_pool *pool = NULL;
+    if (FJ_UNLIKELY(fj_self->worker[FJ_TEAMS]) && seconds > 0) {
+        fj_lock_take(&future->lock);
+        if (!is_done(future) && fj_load(&future->pool->regions, seq_cst) > 0) {
+            pool = future->pool;
+            fj_add(&pool->references, 1, relaxed);
+        }
+        fj_lock_release(&future->lock);
+    }
+    if (pool)
+        fj_threads_count_member(pool, true);
+    int error = fj_block_on(&future->done, done, future, seconds);
+    if (pool) {
+        fj_threads_count_member(pool, false);
+        fj_pool_release(pool);
+    }
+    return error;
+}
+
 int fj_future_wait(fj_future *future, double seconds)
 {
     int error = check(future);
@@ -294,7 +339,7 @@ int fj_future_wait(fj_future *future, double seconds)
         return error ? error : EDEADLK;
     if (seconds >= FJ_UNTIMED)
         run_if_own(future);
-    return fj_block_on(&future->done, is_done, future, seconds);
+    return block_on(future, is_done, seconds);
 }
 
 int fj_future_get(fj_future *future, void **result)
@@ -353,7 +398,7 @@ static bool is_done_or_unwanted(const void *future)
 static void relay_cancellation(struct fj_slot *slot, struct fj_future *future)
 {
     fj_swap(&slot->invocation, &future->done, seq_cst);
-    fj_block_on(&future->done, is_done_or_unwanted, future, FJ_UNTIMED);
+    block_on(future, is_done_or_unwanted, FJ_UNTIMED);
     fj_lock_take(&slot->pool->lock);
     fj_store(&slot->invocation, NULL, relaxed);
     fj_lock_release(&slot->pool->lock);
@@ -370,8 +415,10 @@ void fj_abi_invoke(fj_pool *pool, const struct fj_abi_kind *kind, void *argument
     /* A task's call in its own pool is part of its work, which a shutdown lets it finish. */
     if (slot && slot->role == FJ_INTERNAL && slot->pool == pool) {
         struct fj_group group;
-        fj_group_enter(slot, &group, FJ_RUN_ALL);
+        fj_group_enter(slot, &group);
+        int saved = errno;
         kind->run(arguments, value);
+        errno = saved;
         fj_group_wait(slot, &group);
         fj_fail(fj_group_leave(&group));
         return;

@@ -37,19 +37,20 @@ static size_t chunk_first(const struct loop *loop, size_t chunk)
 
 static void run_chunk(const struct loop *loop, uint64_t chunk)
 {
-    struct fj_slot *slot = fj_pool_task_begins((void *)loop, false);
+    struct fj_slot *slot = fj_pool_task_begins((void *)loop, FJ_AWAITED_TASK);
     void *part =
         loop->fold ? memcpy(loop->parts + chunk * loop->stride, loop->identity, loop->size) : NULL;
     int error = ECANCELED;
     if (!fj_is_cancelled(slot->pool, loop->group)) {
         size_t first = chunk_first(loop, chunk), end = chunk_first(loop, chunk + 1);
         struct fj_call call;
-        fj_call_begin(slot, &call, loop->group);
+        fj_job_begin(slot, &call, loop->group,
+                     part ? (const void *)loop->fold : (const void *)loop->body);
         if (part)
             loop->fold(part, first, end, loop->argument);
         else
             loop->body(first, end, loop->argument);
-        error = fj_call_end(slot, &call);
+        error = fj_job_end(slot, &call);
     }
     if (FJ_UNLIKELY(error))
         fj_group_cancel(loop->group, error);
@@ -78,8 +79,8 @@ static int run_loop(struct fj_slot *slot, struct loop *loop, size_t count, size_
     loop->group = &group;
     loop->split = fj_split(count, chunks);
     if (chunks > 1)
-        fj_threads_need_helpers(slot);
-    fj_group_enter(slot, &group, FJ_RUN_ALL);
+        fj_prepare_to_defer(slot, true);
+    fj_group_enter(slot, &group);
     fj_sanitizer_release(loop);
     fj_range_run(&slot->worker, &loop->range, chunks);
     fj_group_wait(slot, &group);

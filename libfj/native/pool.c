@@ -44,7 +44,10 @@ struct fj_pool *fj_pool_new(const struct fj_pool_options *options)
     fj_sanitizer_look_back();
     pool->threads = fj_allocate_zeroed(own->threads + own->spare_threads, sizeof(void *));
     pool->arena.on_theft = fj_slot_stolen_from;
+    pool->arena.on_joiner_sleep = fj_set_stalled;
     pool->generation = fj_generation;
+    /* A program that asks for one thread may rely on its tasks never running together. */
+    pool->may_overtake = options->threads != 1 && own->spare_threads > 0;
     atomic_init(&pool->references, 1);
     return pool;
 }
@@ -70,7 +73,9 @@ int fj_pool_create(fj_pool **pool, const struct fj_pool_options *options)
         options->spare_threads > FJ_MOST_SPARES)
         return EINVAL;
     fj_pools_watch_fork();
+    int saved = errno;
     struct fj_pool *made = fj_pool_new(options);
+    errno = saved;
     int error = fj_threads_adjust(made);
     if (error)
         fj_pool_destroy(made);
@@ -88,6 +93,16 @@ bool fj_pool_is_quiescent(const struct fj_pool *pool)
     for (unsigned i = 0, size = fj_arena_size(&pool->arena); i < size; i++)
         accepted += fj_load(&fj_slot_at(&pool->arena, i)->counts.accepted, seq_cst);
     return ended == accepted;
+}
+
+int64_t fj_queued_submissions(const struct fj_pool *pool)
+{
+    uint64_t count = 0;
+    for (unsigned i = 0, size = fj_arena_size(&pool->arena); i < size; i++)
+        count -= fj_load(&fj_slot_at(&pool->arena, i)->counts.started, acquire);
+    for (unsigned i = 0, size = fj_arena_size(&pool->arena); i < size; i++)
+        count += fj_load(&fj_slot_at(&pool->arena, i)->counts.submitted, seq_cst);
+    return (int64_t)count;
 }
 
 static void notice_quiescence(struct fj_pool *pool)
@@ -238,19 +253,18 @@ int fj_pool_get_stats(fj_pool *pool, struct fj_pool_stats *stats)
                                     .fifo = pool->options.fifo,
                                     .shut_down = state & FJ_POOL_SHUT_DOWN,
                                     .terminated = state & FJ_POOL_TERMINATED};
-    int64_t queued = 0, submissions = 0;
+    int64_t queued = 0, submissions = fj_queued_submissions(pool);
     for (unsigned i = 0; i < pool->arena.enrolled; i++) {
         const struct fj_slot *slot = fj_slot_at(&pool->arena, i);
         bool active = slot->role == FJ_INTERNAL && fj_load(&slot->calls, relaxed) > 0;
         stats->active += active;
-        stats->running += active && !slot->thread.is_replaced;
+        stats->running += active && !fj_load(&slot->thread.is_replaced, relaxed);
         stats->steals += fj_load(&slot->counts.steals, relaxed);
-        submissions += fj_load(&slot->counts.submissions, relaxed);
         queued += FJ_MAX(fj_deque_size(&slot->worker.deque), 0);
     }
     fj_lock_release(&pool->lock);
-    stats->queued_submissions = (uint64_t)FJ_MAX(submissions, 0);
-    stats->queued_tasks = (uint64_t)FJ_MAX(queued - FJ_MAX(submissions, 0), 0);
+    stats->queued_submissions = (uint64_t)submissions;
+    stats->queued_tasks = (uint64_t)FJ_MAX(queued - submissions, 0);
     return 0;
 }
 
@@ -278,10 +292,12 @@ struct fj_reporter fj_pool_reporter(struct fj_pool *pool)
 
 void fj_report(struct fj_reporter reporter, int error, void *argument)
 {
+    int saved = errno;
     if (reporter.handler)
         reporter.handler(error, argument, reporter.context);
     else
         fj_warn("a task that nobody joined failed with error %d", error);
+    errno = saved;
 }
 
 void fj_pool_report(struct fj_pool *pool, int error, void *argument)

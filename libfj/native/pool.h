@@ -24,21 +24,25 @@ struct fj_pool {
 
     /* Read for each task, and rarely written. */
     FJ_OWN_LINE _Atomic unsigned state;
-    _Atomic bool has_excess;           /* of working threads, so the next that is free parks */
-    _Atomic unsigned cancelled_groups; /* that have not yet ended */
-    struct fj_eventcount quiet;        /* notified at quiescence and at termination */
-    struct fj_pool_options options;    /* with the defaults filled in */
-    struct fj_cpu_set *mask;           /* for its threads, whichever thread starts them */
+    _Atomic bool has_excess;        /* of working threads, so the next that is free parks */
+    struct fj_eventcount quiet;     /* notified at quiescence and at termination */
+    struct fj_pool_options options; /* with the defaults filled in */
+    struct fj_cpu_set *mask;        /* for its threads, whichever thread starts them */
     char name[16];
     unsigned cpus, generation;
-    bool is_common;
+    bool is_common, may_overtake;
+
+    FJ_OWN_LINE _Atomic unsigned contention; /* see overtake.h */
+    FJ_OWN_LINE _Atomic unsigned stalled;    /* joiners that are asleep */
+    _Atomic unsigned regions; /* OpenMP's teams, each of which holds one of its threads */
 
     /* Guards the rest, and changes to the arena. */
     FJ_OWN_LINE fj_lock lock;
     _Atomic unsigned blocked;
-    unsigned ranks;                  /* that threads have ever had */
-    unsigned live, working, exiting; /* threads */
-    struct fj_slot **threads;        /* by rank */
+    _Atomic unsigned waiting_members;            /* of any team, for its futures */
+    unsigned ranks;                              /* that threads have ever had */
+    unsigned live, working, overtaking, exiting; /* threads */
+    struct fj_slot **threads;                    /* by rank */
     struct fj_slot *vacant[FJ_ROLES];
     struct fj_slot *newest; /* leak checkers do not trust the arena's pointers into a slot */
     struct fj_future *held; /* continuations that it has accepted, but not yet queued */
@@ -46,9 +50,8 @@ struct fj_pool {
     void *handler_context;
     bool has_warned;
 
-    _Atomic unsigned
-        references;           /* its creator's, and one for each submitter, waiter and shutdown */
-    _Atomic uint64_t dropped; /* cancelled tasks that no handler heard of */
+    _Atomic unsigned references; /* its creator's, and one for each submitter and waiter */
+    _Atomic uint64_t dropped;    /* cancelled tasks that no handler heard of */
 };
 
 /* How often the process has been the child of a fork(). An older pool has no threads here. */
@@ -84,18 +87,8 @@ static inline void fj_pool_catch_up(struct fj_slot *slot)
         fj_pool_check_quiescence(slot);
 }
 
-/* The first step of each task that was queued. Its maker released DATA to the sanitizer. Returns
- * the slot that runs it. */
-static inline struct fj_slot *fj_pool_task_begins(void *data, bool is_counted)
-{
-    struct fj_slot *slot = fj_running_slot();
-    fj_sanitizer_acquire(data);
-    slot->tasks_run++;
-    if (is_counted)
-        slot->owes_check = false;
-    fj_pool_catch_up(slot);
-    return slot;
-}
+/* Those that are counted as queued. Never less than were queued throughout the call. */
+int64_t fj_queued_submissions(const struct fj_pool *pool);
 
 /* An error that no joiner or group will see. ARGUMENT is as for fj_error_handler. */
 void fj_pool_report(struct fj_pool *pool, int error, void *argument);

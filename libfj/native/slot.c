@@ -2,19 +2,13 @@
 
 #include "libfj/base/fail.h"
 #include "libfj/native/call.h"
+#include "libfj/native/guard.h"
 #include "libfj/sched/arena.h"
+#include "libfj/sync/membarrier.h"
 
 #include <stdlib.h>
 
-enum {
-    BACKLOG = 1024,
-};
-
-/* All that fj.h knows of the layout. Programs have it compiled in. */
-_Static_assert(offsetof(struct fj_thread, worker[FJ_POOLS]) == 0, "see fj_abi_worker");
-_Static_assert(offsetof(struct fj_slot, worker) - offsetof(struct fj_slot, guard) ==
-                   FJ_ABI_GUARD_OFFSET,
-               "see fj_abi_guard_of");
+enum { BACKLOG = 1024 };
 
 struct fj_slot *fj_slot_take(struct fj_pool *pool, enum fj_role role)
 {
@@ -27,7 +21,6 @@ struct fj_slot *fj_slot_take(struct fj_pool *pool, enum fj_role role)
     if (arena->enrolled == FJ_MAX_WORKERS)
         fj_fatal("too many threads use pool %s at once", pool->name);
     slot = fj_allocate_lines(sizeof *slot);
-    slot->guard.floor = FJ_GUARD_TRIPPED;
     slot->pool = pool;
     slot->call = &slot->base;
     slot->role = role;
@@ -70,13 +63,14 @@ void fj_submitters_sweep(void)
 static void leave_pools(void)
 {
     struct fj_slot *slot = fj_slot_if_any();
-    /* A thread that exits inside a task leaves frames on its stack, so its slot cannot be reused.
-     */
-    if (slot && slot->role == FJ_EXTERNAL && !fj_is_in_task(slot)) {
+    /* A thread that exits inside a task leaves frames on its stack, so its slot is not reused. */
+    bool vacates = slot && slot->role == FJ_EXTERNAL && !fj_is_in_task(slot);
+    if (vacates)
         fj_base_end(slot);
+    if (slot)
+        fj_guard_detach(slot);
+    if (vacates)
         vacate(slot);
-    }
-    fj_self->worker[FJ_POOLS] = NULL;
     drop_submitters(0);
 }
 
@@ -89,21 +83,23 @@ void fj_slot_occupy(struct fj_slot *slot)
     if (!worker->frame)
         fj_worker_begin(worker, &slot->root, 0);
     worker->stack_allowance = thread->stack_allowance;
-    slot->stack_floor = fj_os_stack_pointer() - thread->stack_allowance;
+    slot->errno_location = &errno;
     if (slot->role == FJ_SUBMITTER) {
         slot->next = thread->submitters;
         thread->submitters = slot;
     } else {
-        thread->worker[FJ_POOLS] = worker;
+        fj_guard_attach(slot);
     }
 }
 
 static struct fj_slot *enter(struct fj_pool *pool, enum fj_role role)
 {
+    int saved = errno;
     fj_lock_take(&pool->lock);
     struct fj_slot *slot = fj_slot_take(pool, role);
     fj_lock_release(&pool->lock);
     fj_slot_occupy(slot);
+    errno = saved;
     return slot;
 }
 
@@ -132,19 +128,14 @@ struct fj_slot *fj_submitter(struct fj_pool *pool)
     return enter(pool, FJ_SUBMITTER);
 }
 
-static void trip_guard(struct fj_slot *slot)
-{
-    fj_jitter();
-    __atomic_exchange_n(&slot->guard.floor, FJ_GUARD_TRIPPED, __ATOMIC_SEQ_CST);
-}
-
 void fj_slot_stolen_from(struct fj_worker *thief, struct fj_worker *victim)
 {
     if (!victim->is_outbox) {
-        trip_guard(fj_slot_of(victim));
+        fj_fence();
+        fj_guard_trip(fj_slot_of(victim));
         fj_owner_add(&fj_slot_of(thief)->counts.steals, 1);
     } else if (fj_deque_size(&victim->deque) >= BACKLOG) {
-        /* A thief rests after tiny tasks, to leave them to their maker. This one runs none. */
+        /* A thief backs off after tiny tasks, to leave them to their maker. This one runs none. */
         thief->thief.move_ns = thief->thief.backoff_ns = 0;
     }
 }
@@ -153,8 +144,7 @@ void fj_slots_alert(struct fj_pool *pool)
 {
     for (unsigned i = fj_arena_size(&pool->arena); i-- > 0;) {
         struct fj_slot *slot = fj_slot_at(&pool->arena, i);
-        if (!slot->worker.is_outbox)
-            trip_guard(slot);
+        fj_guard_trip(slot);
         if (!fj_load(&slot->invocation, seq_cst))
             continue;
         fj_lock_take(&pool->lock);
@@ -176,6 +166,8 @@ void fj_slots_destroy(struct fj_pool *pool)
     fj_arena_destroy(&pool->arena);
     for (struct fj_slot *next; slots; slots = next) {
         next = slots->next;
+        for (void **record; (record = slots->spare_records.first) != NULL; free(record))
+            slots->spare_records.first = *record;
         free(slots->handles.entries);
         free(slots);
     }

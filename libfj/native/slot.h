@@ -23,7 +23,14 @@ struct fj_call {
     struct fj_call *outer;
     struct fj_group *group; /* the innermost one, or NULL */
     struct fj_fork *unjoined;
-    int outer_error;
+    struct fj_group *sets; /* that it has opened, newest first */
+    /* Of the forks that ran at once, in it and around it, back to a task that was queued. */
+    struct fj_call_nesting {
+        uintptr_t top; /* of the stack that they use, or 0 */
+        unsigned producers;
+    } nesting;
+    unsigned past_mark; /* how many tasks it has queued for lack of stack */
+    int outer_error, outer_errno;
     unsigned outer_begun;
     unsigned blocking; /* how many of the slot's began here */
 };
@@ -31,36 +38,59 @@ struct fj_call {
 /* Written by the owner, and summed by anybody. See pool.c. */
 struct fj_slot_counts {
     _Atomic uint64_t accepted, ended, steals;
-    _Atomic int64_t submissions; /* queued, less started */
+    _Atomic uint64_t submitted, started; /* submissions */
 };
 
 /* Under the pool's lock. See threads.c. */
 struct fj_slot_thread {
-    _Atomic enum fj_thread_state { FJ_ABSENT, FJ_WORKING, FJ_PARKED, FJ_EXITING } state;
+    _Atomic enum fj_thread_state {
+        FJ_ABSENT,
+        FJ_WORKING,
+        FJ_OVERTAKING,
+        FJ_PARKED,
+        FJ_EXITING
+    } state;
     struct fj_eventcount unparked;
     pthread_t id;
-    unsigned rank;    /* among the pool's own */
-    bool is_replaced; /* by a spare thread */
-    bool sets_mask;   /* as it inherits another than the pool's */
+    unsigned rank;            /* among the pool's own */
+    _Atomic bool is_replaced; /* by a spare thread */
+    _Atomic bool is_stalled;  /* asleep in a join; the owner sets it without the lock */
+    bool sets_mask;           /* as it inherits another than the pool's */
+};
+
+/* See guard.c. */
+struct fj_slot_tripping {
+    _Atomic unsigned state;
+    fj_lock lock;
+    struct fj_abi_guard *guard; /* or NULL */
 };
 
 struct fj_slot {
-    /* The owner's, but that anybody may trip the guard. See fork.c. */
-    struct fj_abi_guard guard;
+    /* The owner's. */
+    struct fj_abi_guard *guard; /* its thread's */
     struct fj_pool *pool;
     struct fj_call *call;
+    int *errno_location;
     uint64_t tasks_run;   /* of those that were queued */
     uintptr_t help_floor; /* see join_slowly */
     struct fj_handles handles;
+    struct {
+        void *first;
+        unsigned count;
+    } spare_records;        /* see fj_abi_allocate */
     unsigned unstolen;      /* how many of its own tasks it has run since its queue was empty */
     unsigned blocking;      /* unmatched calls of fj_blocking_begin */
+    unsigned surveys;       /* see overtake.c */
     bool owes_check;        /* for quiescence */
     bool has_spawned;       /* since it last found nothing but submissions in its deque */
     _Atomic unsigned calls; /* how many are open, besides `base` */
+    struct fj_call base;
 
     struct fj_worker worker;
 
     FJ_OWN_LINE struct fj_slot_counts counts;
+    FJ_OWN_LINE struct fj_slot_tripping tripping;
+    FJ_OWN_LINE _Atomic unsigned activity; /* see overtake.h */
 
     /* Rarely written. */
     FJ_OWN_LINE enum fj_role role;
@@ -69,8 +99,6 @@ struct fj_slot {
     struct fj_slot *older; /* see fj_pool.newest */
     /* What its fj_invoke waits on. Cleared under the pool's lock. */
     _Atomic(struct fj_eventcount *) invocation;
-    struct fj_call base;
-    uintptr_t stack_floor; /* below this, every fork is deferred */
     struct fj_taskgroup root;
 };
 
@@ -111,7 +139,13 @@ static inline struct fj_slot *fj_slot(void)
 /* Owner only. */
 static inline void fj_trip_own_guard(struct fj_slot *slot)
 {
-    __atomic_store_n(&slot->guard.floor, FJ_GUARD_TRIPPED, __ATOMIC_RELAXED);
+    __atomic_store_n(&slot->guard->floor, FJ_GUARD_TRIPPED, __ATOMIC_RELAXED);
+}
+
+/* After a plain call in C, the caller takes any error or open group for the fork's. */
+static inline bool fj_guard_is_clear(const struct fj_slot *slot)
+{
+    return !slot->guard->error && !slot->guard->begun;
 }
 
 /* Under the pool's lock: a vacant slot, or a new one. */

@@ -28,14 +28,15 @@ int fj_submission_accept(struct fj_pool *pool, struct fj_slot **submitter)
 static void run_execution(void *data)
 {
     const struct execution *execution = data;
-    struct fj_slot *slot = fj_submission_begin(data);
+    struct fj_slot *slot = fj_pool_task_begins(data, FJ_SUBMISSION);
     int error = ECANCELED;
     if (!fj_is_cancelled(slot->pool, NULL)) {
         struct fj_call call;
-        fj_call_begin(slot, &call, NULL);
+        fj_job_begin(slot, &call, NULL, (const void *)execution->action);
         execution->action(execution->argument);
-        error = fj_call_end(slot, &call);
+        error = fj_job_end(slot, &call);
     }
+    fj_submission_ends(slot);
     if (FJ_UNLIKELY(error))
         fj_pool_report(slot->pool, error, execution->argument);
     fj_pool_task_ended(slot);

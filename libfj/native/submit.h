@@ -2,7 +2,7 @@
 #ifndef FJ_NATIVE_SUBMIT_H
 #define FJ_NATIVE_SUBMIT_H
 
-#include "libfj/native/pool.h"
+#include "libfj/native/call.h"
 
 /* Returns 0 if POOL has accepted one more task, which must then be posted, and later be ended. */
 int fj_submission_accept(struct fj_pool *pool, struct fj_slot **submitter);
@@ -13,17 +13,24 @@ static inline void fj_submission_post(struct fj_slot *submitter, void (*fn)(void
 {
     struct fj_task *task = fj_task_new(&submitter->worker, fn, size);
     memcpy(task->data, data, size);
-    fj_owner_add(&submitter->counts.submissions, 1);
+    fj_add(&submitter->counts.submitted, 1, seq_cst);
     fj_sanitizer_release(task->data);
     fj_task_spawn(&submitter->worker, task);
+    fj_note_submission(submitter);
 }
 
-/* FN's first step. */
-static inline struct fj_slot *fj_submission_begin(void *data)
+/* Before anybody hears of it, so that their next submission finds the thread free. */
+static inline void fj_submission_ends(struct fj_slot *slot)
 {
-    struct fj_slot *slot = fj_pool_task_begins(data, true);
-    fj_owner_add(&slot->counts.submissions, -1);
-    return slot;
+    if (FJ_UNLIKELY(fj_load(&slot->activity, relaxed) & FJ_IN_FORKING_JOB) &&
+        fj_load(&slot->calls, relaxed) == 0)
+        fj_change_activity(slot, 0);
+}
+
+/* TASK is queued, or in the caller's hands. */
+static inline bool fj_is_submission(const struct fj_task *task)
+{
+    return task->parent->owner->is_outbox;
 }
 
 /* POOL has been cancelled: queues its continuations, without waiting for their earlier futures. */

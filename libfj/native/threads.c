@@ -11,6 +11,7 @@
 #include "libfj/base/fail.h"
 #include "libfj/base/tuning.h"
 #include "libfj/native/call.h"
+#include "libfj/native/guard.h"
 #include "libfj/os/machine.h"
 #include "libfj/sched/threads.h"
 
@@ -18,6 +19,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { MOST_OVERTAKERS = 4 };
 
 static enum fj_thread_state state_of(const struct fj_slot *slot)
 {
@@ -34,8 +37,15 @@ static unsigned wanted_threads(const struct fj_pool *pool)
     unsigned state = fj_load(&pool->state, seq_cst);
     if (state & (FJ_POOL_UNSTARTED | FJ_POOL_DRAINED))
         return 0;
+    /* A thread that opened a region waits at its barriers for the members that wait for the pool.
+     */
+    unsigned blocked = fj_load(&pool->blocked, relaxed),
+             members = fj_load(&pool->waiting_members, relaxed);
+    unsigned regions = members ? fj_load(&pool->regions, seq_cst) : 0;
+    blocked += FJ_MIN(members, regions);
+    blocked += blocked ? fj_load(&pool->stalled, seq_cst) : 0;
     return pool->options.threads - !!(state & FJ_POOL_ONE_RESERVED) +
-           FJ_MIN(fj_load(&pool->blocked, relaxed), (unsigned)pool->options.spare_threads);
+           FJ_MIN(blocked, (unsigned)pool->options.spare_threads);
 }
 
 static void publish_excess(struct fj_pool *pool)
@@ -43,6 +53,11 @@ static void publish_excess(struct fj_pool *pool)
     bool has_excess = pool->working > wanted_threads(pool);
     if (has_excess != fj_load(&pool->has_excess, relaxed))
         fj_swap(&pool->has_excess, has_excess, seq_cst);
+}
+
+static unsigned *count_of(struct fj_pool *pool, enum fj_thread_state state)
+{
+    return state == FJ_WORKING ? &pool->working : &pool->overtaking;
 }
 
 static bool has_spares(const struct fj_pool *pool)
@@ -61,10 +76,16 @@ static bool park(struct fj_slot *slot)
 {
     struct fj_pool *pool = slot->pool;
     fj_lock_take(&pool->lock);
-    if (pool->working > wanted_threads(pool)) {
-        pool->working--;
-        fj_store(&slot->thread.state, FJ_PARKED, relaxed);
+    bool has_overtaken = state_of(slot) == FJ_OVERTAKING;
+    if (has_overtaken || pool->working > wanted_threads(pool)) {
+        --*count_of(pool, state_of(slot));
+        fj_store(&slot->thread.state, FJ_PARKED, seq_cst);
         publish_excess(pool);
+        if (has_overtaken) /* it may have had the last rank */
+            fj_threads_adjust_locked(pool);
+        fj_lock_release(&pool->lock);
+        fj_overtake_again(slot);
+        fj_lock_take(&pool->lock);
     }
     for (bool waited_long = false; state_of(slot) == FJ_PARKED;) {
         if (is_drained(pool) || (waited_long && has_spares(pool))) {
@@ -74,7 +95,9 @@ static bool park(struct fj_slot *slot)
         }
         double seconds = has_spares(pool) ? FJ_SPARE_THREAD_IDLE_NS / 1e9 : FJ_UNTIMED;
         fj_lock_release(&pool->lock);
+        fj_watch(FJ_GOES_IDLE);
         waited_long = fj_eventcount_wait(&slot->thread.unparked, is_unparked, slot, seconds) != 0;
+        fj_watch(FJ_GETS_BUSY);
         fj_lock_take(&pool->lock);
     }
     bool stays = state_of(slot) != FJ_EXITING;
@@ -127,6 +150,7 @@ static void thread_main(void *argument)
     struct fj_pool *pool = slot->pool;
     fj_slot_occupy(slot);
     fj_self->cpu_share = FJ_MAX(pool->cpus / (unsigned)pool->options.threads, 1);
+    fj_self->pools_regions = &pool->regions;
     if (slot->thread.sets_mask)
         fj_os_set_affinity(pool->mask->words, fj_cpu_set_bytes(pool->mask));
     take_name(slot);
@@ -136,11 +160,14 @@ static void thread_main(void *argument)
         fj_base_end(slot);
         fj_pool_task_ended(slot);
     }
+    fj_watch(FJ_JOINS_POOL);
     do
-        fj_work(slot);
+        (state_of(slot) == FJ_OVERTAKING ? fj_overtake : fj_work)(slot);
     while (park(slot));
+    fj_watch(FJ_LEAVES_POOL);
     /* It runs nothing more for this pool, so the last hook's forks go to the common one. */
-    fj_self->worker[FJ_POOLS] = NULL;
+    fj_guard_detach(slot);
+    fj_self->pools_regions = NULL;
     fj_sanitizer_acquire(pool);
     if (pool->options.on_exit)
         pool->options.on_exit((int)slot->thread.rank, pool->options.context);
@@ -172,35 +199,55 @@ static int start_thread(struct fj_slot *slot, bool sets_mask)
     return error;
 }
 
-static void set_working(struct fj_slot *slot)
+/* Brings the threads in STATE up to WANTED, as far as there are ranks for them. */
+static int add_threads(struct fj_pool *pool, enum fj_thread_state state, unsigned wanted)
 {
-    slot->pool->working++;
-    fj_swap(&slot->thread.state, FJ_WORKING, seq_cst);
-    fj_eventcount_notify(&slot->thread.unparked);
-}
-
-/* Brings the working threads up to WANTED, as far as there are ranks for them. */
-static int add_threads(struct fj_pool *pool, unsigned wanted)
-{
-    for (unsigned rank = 0; rank < pool->ranks && pool->working < wanted; rank++)
-        if (state_of(pool->threads[rank]) == FJ_PARKED)
-            set_working(pool->threads[rank]);
-    if (pool->working >= wanted)
+    unsigned *count = count_of(pool, state);
+    for (unsigned rank = 0; rank < pool->ranks && *count < wanted; rank++) {
+        struct fj_slot *slot = pool->threads[rank];
+        if (state_of(slot) == FJ_PARKED) {
+            ++*count;
+            fj_swap(&slot->thread.state, state, seq_cst);
+            fj_eventcount_notify(&slot->thread.unparked);
+        }
+    }
+    if (*count >= wanted)
         return 0;
     int error = 0, saved = errno;
     bool sets_mask = !caller_has_pools_mask(pool);
     unsigned most = pool->options.threads + pool->options.spare_threads;
-    for (unsigned rank = 0; rank < most && pool->working < wanted && !error; rank++) {
+    for (unsigned rank = 0; rank < most && *count < wanted && !error; rank++) {
         if (rank == pool->ranks) {
             pool->threads[pool->ranks++] = fj_slot_take(pool, FJ_INTERNAL);
             pool->threads[rank]->thread.rank = rank;
         }
         struct fj_slot *slot = pool->threads[rank];
-        if (state_of(slot) == FJ_ABSENT && (error = start_thread(slot, sets_mask)) == 0)
-            set_working(slot);
+        if (state_of(slot) != FJ_ABSENT)
+            continue;
+        fj_swap(&slot->thread.state, state, seq_cst);
+        error = start_thread(slot, sets_mask);
+        if (error)
+            fj_swap(&slot->thread.state, FJ_ABSENT, seq_cst);
+        else
+            ++*count;
     }
     errno = saved;
     return error;
+}
+
+void fj_threads_call_overtaker(struct fj_pool *pool)
+{
+    fj_lock_take(&pool->lock);
+    unsigned before = pool->overtaking;
+    if (!is_drained(pool) &&
+        !(atomic_fetch_or(&pool->contention, FJ_OVERTAKER_CALLED) & FJ_OVERTAKER_CALLED)) {
+        add_threads(pool, FJ_OVERTAKING, FJ_MIN(before + 1, MOST_OVERTAKERS));
+        if (pool->overtaking == before) {
+            atomic_fetch_or(&pool->contention, FJ_MAY_NOT_OVERTAKE);
+            atomic_fetch_and(&pool->contention, ~FJ_OVERTAKER_CALLED);
+        }
+    }
+    fj_lock_release(&pool->lock);
 }
 
 /* An idle thread may be asleep, and would not see the excess. */
@@ -208,7 +255,8 @@ static void wake_to_park(struct fj_pool *pool, unsigned count)
 {
     for (unsigned rank = pool->ranks; count > 0 && rank-- > 0;) {
         struct fj_slot *slot = pool->threads[rank];
-        if (state_of(slot) == FJ_WORKING && !slot->thread.is_replaced) {
+        if (state_of(slot) == FJ_WORKING && !fj_load(&slot->thread.is_replaced, relaxed) &&
+            !fj_load(&slot->thread.is_stalled, relaxed)) {
             fj_wake_worker(&slot->worker);
             count--;
         }
@@ -225,7 +273,7 @@ int fj_threads_adjust_locked(struct fj_pool *pool)
     for (unsigned rank = 0; is_drained(pool) && rank < pool->ranks; rank++)
         fj_eventcount_notify(&pool->threads[rank]->thread.unparked);
     terminate_if_last(pool);
-    int error = add_threads(pool, wanted);
+    int error = add_threads(pool, FJ_WORKING, wanted);
     /* Only the threads of a new private pool have a caller to tell. */
     if (error && !is_new && !pool->has_warned) {
         pool->has_warned = true;
@@ -243,11 +291,19 @@ int fj_threads_adjust(struct fj_pool *pool)
     return error;
 }
 
+void fj_threads_count_member(struct fj_pool *pool, bool waits)
+{
+    fj_lock_take(&pool->lock);
+    fj_add(&pool->waiting_members, waits ? 1U : -1U, seq_cst);
+    fj_threads_adjust_locked(pool);
+    fj_lock_release(&pool->lock);
+}
+
 int fj_threads_need_all_slowly(struct fj_pool *pool)
 {
     fj_lock_take(&pool->lock);
     /* The state is 0 only once there is a thread, so that each submitter learns of a failure. */
-    int error = add_threads(pool, 1);
+    int error = add_threads(pool, FJ_WORKING, 1);
     if (!error) {
         fj_swap(&pool->state, 0, seq_cst);
         fj_threads_adjust_locked(pool);
@@ -256,7 +312,7 @@ int fj_threads_need_all_slowly(struct fj_pool *pool)
     return error;
 }
 
-void fj_threads_need_helpers_slowly(struct fj_pool *pool)
+void fj_threads_need_helpers(struct fj_pool *pool)
 {
     if (fj_load(&pool->state, relaxed) == 0 && !fj_pool_is_quiescent(pool))
         return;

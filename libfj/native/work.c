@@ -1,4 +1,5 @@
 /* What a pool's thread runs when it is in no task. */
+#include "libfj/native/submit.h"
 #include "libfj/native/threads.h"
 #include "libfj/sched/steal.h"
 #include "libfj/sched/victim.h"
@@ -23,7 +24,7 @@ static struct fj_task *take_queued(struct fj_slot *slot)
     struct fj_worker *worker = &slot->worker;
     if (slot->has_spawned && !slot->pool->options.fifo) {
         struct fj_task *task = fj_pop(worker);
-        if (task && !task->parent->owner->is_outbox)
+        if (task && !fj_is_submission(task))
             return task;
         if (task)
             fj_task_requeue(worker, task);
@@ -49,10 +50,12 @@ void fj_work(struct fj_slot *slot)
             fj_task_run(worker, task);
             continue;
         }
+        fj_set_activity(slot, 0);
         fj_pool_catch_up(slot);
         fj_wait(worker, &(struct fj_wait){has_run_more_or_is_unwanted, slot, slot->tasks_run,
                                           .scope = FJ_ANY_TASK});
     }
+    fj_set_activity(slot, 0);
     fj_pool_catch_up(slot);
     fj_credit_settle(worker);
 }

@@ -314,3 +314,33 @@ struct fj_task *fj_search(struct fj_worker *worker, enum fj_scope scope)
     }
     return task;
 }
+
+struct fj_task *fj_take_matching_from(struct fj_worker *worker, struct fj_worker *holder,
+                                      fj_task_filter *matches, const void *subject)
+{
+    struct fj_deque *deque = &holder->deque;
+    if (fj_deque_size(deque) <= 0)
+        return NULL;
+    struct fj_claim claim =
+        holder == worker ? fj_deque_claim_own(deque) : fj_deque_claim(deque, FJ_CLAIM_ALL);
+    int64_t index = claim.first;
+    for (const struct fj_task *task; index < claim.end; index++)
+        if ((task = *fj_deque_slot(deque, index)) != &fj_hole && matches(task, subject))
+            break;
+    struct fj_task *task = fj_deque_extract(deque, claim, index);
+    if (task)
+        fj_remember_victim(worker, holder);
+    return task;
+}
+
+struct fj_task *fj_take_matching(struct fj_worker *worker, fj_task_filter *matches,
+                                 const void *subject)
+{
+    struct fj_task *task = NULL;
+    for (unsigned i = 0, size = fj_arena_size(worker->arena); i < size && !task; i++) {
+        unsigned index = (worker->index + i) % size;
+        task =
+            fj_take_matching_from(worker, fj_arena_worker(worker->arena, index), matches, subject);
+    }
+    return task;
+}

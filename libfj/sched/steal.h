@@ -24,6 +24,16 @@ struct fj_task *fj_steal(struct fj_worker *worker, enum fj_scope scope);
  * fj_publish_by_force, NULL means that there was none. */
 struct fj_task *fj_search(struct fj_worker *worker, enum fj_scope scope);
 
+typedef bool fj_task_filter(const struct fj_task *task, const void *subject);
+
+/* The oldest task in HOLDER's deque for which MATCHES holds: a public one, unless it is its own. */
+struct fj_task *fj_take_matching_from(struct fj_worker *worker, struct fj_worker *holder,
+                                      fj_task_filter *matches, const void *subject);
+
+/* The same, from any deque. */
+struct fj_task *fj_take_matching(struct fj_worker *worker, fj_task_filter *matches,
+                                 const void *subject);
+
 static inline bool fj_thief_is_backing_off(const struct fj_worker *worker)
 {
     return worker->thief.resume_at != 0;

@@ -16,6 +16,13 @@ void fj_taskgroup_open(struct fj_worker *worker, struct fj_taskgroup *group)
     worker->frame = frame;
 }
 
+void fj_taskgroup_open_aside(struct fj_worker *worker, struct fj_taskgroup *group)
+{
+    fj_taskgroup_open(worker, group);
+    group->frame.task_frame = &group->frame;
+    worker->frame = group->frame.holder;
+}
+
 void fj_taskgroup_close(struct fj_worker *worker, struct fj_taskgroup *group)
 {
     FJ_ASSERT(worker->frame == &group->frame && fj_frame_descendants(&group->frame) == 0);

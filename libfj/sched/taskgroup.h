@@ -18,6 +18,25 @@ void fj_taskgroup_open(struct fj_worker *worker, struct fj_taskgroup *group);
 /* Once it has no descendants. */
 void fj_taskgroup_close(struct fj_worker *worker, struct fj_taskgroup *group);
 
+/* Opens GROUP as a child of the running task, whose innermost frame stays as it is. The task must
+ * wait for the group before it ends, between the next two calls. The first returns OUTER. */
+void fj_taskgroup_open_aside(struct fj_worker *worker, struct fj_taskgroup *group);
+
+static inline struct fj_frame *fj_taskgroup_resume(struct fj_worker *worker,
+                                                   struct fj_taskgroup *group)
+{
+    struct fj_frame *outer = worker->frame;
+    group->frame.inner = outer->inner;
+    worker->frame = &group->frame;
+    return outer;
+}
+
+static inline void fj_taskgroup_suspend(struct fj_worker *worker, struct fj_frame *outer)
+{
+    outer->inner = worker->frame->inner;
+    worker->frame = outer;
+}
+
 /* The outermost frame and group of a worker. ROOT is zeroed memory at first, and can be opened
  * again after fj_root_close. */
 void fj_root_open(struct fj_worker *worker, struct fj_taskgroup *root);

@@ -46,8 +46,14 @@ static FJ_NOINLINE struct fj_task *sleep_once(struct fj_worker *worker, const st
     fj_sleep_announce(worker, wait->scope, wait->topic);
     if (may_find_tasks(worker, wait) && fj_arena_size(worker->arena) > 1)
         fj_publish_by_force(worker->arena);
-    if (!is_over(wait) && !(task = search(worker, wait, true)))
+    if (!is_over(wait) && !(task = search(worker, wait, true))) {
+        bool tells = worker->arena->on_joiner_sleep && wait->scope != FJ_ANY_TASK;
+        if (tells)
+            worker->arena->on_joiner_sleep(worker, true);
         fj_sleep(worker, wait->deadline);
+        if (tells)
+            worker->arena->on_joiner_sleep(worker, false);
+    }
     if (!fj_sleep_end(worker, wait->topic))
         return task;
     if (!task && !is_over(wait))

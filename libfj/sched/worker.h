@@ -168,6 +168,7 @@ struct fj_arena {
     _Atomic bool has_mail;          /* otherwise the mailboxes can be skipped */
     _Atomic unsigned cancellations; /* see cancel.h */
     void (*on_theft)(struct fj_worker *thief, struct fj_worker *victim); /* or NULL */
+    void (*on_joiner_sleep)(struct fj_worker *worker, bool begins);      /* or NULL */
 
     FJ_OWN_LINE _Atomic int64_t outstanding;  /* see throttle.h */
     FJ_OWN_LINE _Atomic bool has_idle_worker; /* since a throttled maker last looked */

@@ -1,5 +1,5 @@
 #!/bin/bash
-# fj.h is clean under strict flags in each language, and the manual page covers it.
+# The headers are clean under strict flags in each language, and the manual page covers fj.h.
 # shellcheck source=tests/harness/tap.sh
 . "$FJ_SOURCE/tests/harness/tap.sh"
 
@@ -10,7 +10,9 @@ cat >use.c <<'END'
 struct pair { double a, b; };
 FJ_TASK(struct pair, swap, struct pair, p, const int, n) { p.a = n; return p; }
 FJ_TASK(const char *, none) { return ""; }
-FJ_ACTION(nothing) {}
+FJ_DECLARE_ACTION(nothing);
+FJ_DECLARE_TASK(int, defined_elsewhere, int, n);
+FJ_DEFINE_ACTION(nothing) { fj_spawn(none); }
 FJ_ACTION(unused, int, a, int, b, int, c, int, d, int, e, int, f, int, g, int *, h)
 {
     *h = a + b + c + d + e + f + g;
@@ -42,6 +44,22 @@ if [[ $CXX ]]; then
     echo 'struct owner { ~owner() {} }; FJ_ACTION(take, owner, o) { (void)o; }' >>use.c
     has "C++ refuses a value that cannot be copied as bytes" "$(builds "$CXX" -x c++ 2>&1)" \
         "trivially copyable"
+    cat >use.c <<'END'
+#include <fj.hpp>
+long use(int *first, int *last)
+{
+    fj::task_group group;
+    group.run([=] { fj::sort(first, last); });
+    auto sum = fj::fork([=] { return fj::reduce(first, last, 0L); });
+    fj::invoke([=] { fj::for_each(first, last, [](int &item) { item++; }); }, [] {});
+    return sum.join() + fj::pool().submit([] { return 1; }).get();
+}
+END
+    for standard in 17 20; do
+        ok "fj.hpp in C++$standard" builds "$CXX" -x c++ -std=c++$standard -Wold-style-cast \
+            -Wzero-as-null-pointer-constant
+    done
+    has "fj.hpp says what it needs" "$(builds "$CXX" -x c++ -std=c++14 -E -o /dev/null 2>&1)" "needs C++17"
 fi
 
 undocumented=$(sed '/The rest is how the macros work/,$d' "$header" |

@@ -20,6 +20,12 @@ for name in torture futures pools; do
         "$FJ_BUILD/tests/harness/libtap.a"
 done
 
+for name in cxx_torture cxx_tasks; do
+    [[ $CXX ]] || break
+    CC=$CXX ok "no report on $name.cc" sanitized -std=gnu++17 "$FJ_SOURCE/tests/native/$name.cc" \
+        -Wl,--wrap=main "$FJ_BUILD/tests/harness/libtap.a"
+done
+
 cat >race.c <<'END'
 #include <fj.h>
 int shared, written;

@@ -1,18 +1,16 @@
 /* Seeded random programs on the native API. Each makes a pool, and has several threads submit trees
  * of tasks to it while it is being shut down. Every tree must give the value of its serial twin, or
- * be refused, or be reported as cancelled.
- *
- * TORTURE_SEED is the first seed, and TORTURE_SECONDS the duration. */
+ * be refused, or be reported as cancelled. */
 // test-env: FJ_THREADS=3
 // test-env: FJ_THREADS=1;OMP_WAIT_POLICY=passive
+#include "tests/native/torture.h"
 #include "tests/native/native.h"
 
 #include <fj.h>
-#include <signal.h>
 
 #define UNUSED __attribute__((unused))
 
-enum { PATIENCE_SECONDS = 60, CLIENTS = 3, JOBS = 24, CHILDREN = 6 };
+enum { CLIENTS = 3, JOBS = 24, CHILDREN = 6 };
 
 /* How a node runs its children. */
 enum way { FORKS, PAIR, SPAWNS, FORGOTTEN, LOOP, FUTURES, BLOCKS, REGION, DOOMED, WAYS };
@@ -289,34 +287,7 @@ static void run_program(uint64_t seed)
     CHECK_EQ(fj_pool_destroy(pool), 0);
 }
 
-static char last_words[64];
-
-static void die_naming_seed(int number)
-{
-    (void)!write(STDOUT_FILENO, last_words, strlen(last_words));
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
-static double setting(const char *name, double otherwise)
-{
-    const char *text = getenv(name);
-    return text && *text ? strtod(text, NULL) : otherwise;
-}
-
 TEST(random_programs_give_their_serial_results)
 {
-    uint64_t first = (uint64_t)setting("TORTURE_SEED", 1), seed = first;
-    /* The file runs twice. */
-    double end = now() + setting("TORTURE_SECONDS", 4) / 2;
-    signal(SIGALRM, die_naming_seed);
-    signal(SIGABRT, die_naming_seed);
-    CHECK(omp_get_max_threads() > 0); /* so that OMP_WAIT_POLICY is read */
-    do {
-        snprintf(last_words, sizeof last_words, "# TORTURE_SEED=%lu failed\n", seed);
-        alarm(PATIENCE_SECONDS);
-        run_program(seed++);
-    } while (!tap_failed() && now() < end);
-    alarm(0);
-    printf("%s# %lu programs\n", tap_failed() ? last_words : "", seed - first);
+    torture(run_program);
 }

@@ -9,9 +9,9 @@ exports "$FJ_LIBRARY" >library
 exports "$FJ_PRELOAD" >filter
 is "the filter has libgomp's 513 symbols" "$(wc -l <filter)" 513
 is "all else is libomp's, or the native API" \
-    "$(comm -23 library filter | grep -vE '^fj_.*@@FJ_1\.0$|@VERSION$|^omp_init_nest_lock@')" ""
+    "$(comm -23 library filter | grep -vE '^fj_.*@@FJ_1\.[01]$|@VERSION$|^omp_init_nest_lock@')" ""
 
-sed -n '/^fj_/s/@@FJ_1\.0$//p' library >native
+sed -n '/^fj_/s/@@FJ_1\.[01]$//p' library >native
 ok "which is there" test -s native
 unmentioned_in() { cat "$@" | sed 's/\\f[BIPR]/ /g' | grep -owF -f native | sort -u | comm -13 - <(sort native); }
 is "fj.h declares all of it" "$(unmentioned_in "$FJ_SOURCE/libfj/fj.h")" ""

@@ -15,7 +15,7 @@ simulated_options = CPPFLAGS='$(SIMULATED_FLAGS)' CFLAGS='-O2 -g'
 # The delays of a checked build make system calls, which would order the threads and hide races.
 tsan_options = CFLAGS='-O1 -g -fsanitize=thread'
 asan_options = --enable-checks CFLAGS='-O1 -g -fsanitize=address,undefined'
-aarch64_options = --host=aarch64-linux-gnu CC=aarch64-linux-gnu-gcc CFLAGS=-O2
+aarch64_options = --host=aarch64-linux-gnu CC=aarch64-linux-gnu-gcc CXX=no CFLAGS=-O2
 
 # configure refuses a source tree that is itself configured, so that one is copied.
 proof_source = $(if $(filter .,$(srcdir)),$(abs_builddir)/proof/source,$(abs_srcdir))
@@ -32,7 +32,7 @@ proof-source:
 # Without --as-needed, which GCC drops for sanitizers, linked tests would load the real libgomp too.
 $(proof_trees:%=proof-tree-%): proof-tree-%: proof-source
 	@$(MKDIR_P) proof/$* && cd proof/$* && { test -f Makefile || \
-	    '$(proof_source)/configure' --quiet CC='$(CC)' CXX=no FC=no LDFLAGS=-Wl,--as-needed \
+	    '$(proof_source)/configure' --quiet CC='$(CC)' FC=no LDFLAGS=-Wl,--as-needed \
 	        $($*_options); }
 	+@$(proof_make) -C proof/$* $(LIBFJ) $(FILTER) $($*_variables) >/dev/null
 
@@ -47,18 +47,19 @@ proof-script:
 DURATION = 30
 SEED = 1
 HOG = no
+native_torture = tests/native/torture.c tests/native/cxx_torture.cc
 is_checked = $(findstring -DFJ_CHECKED,$(DEFS))
 torture_make = $(proof_make) -C $(if $(is_checked),.,proof/checks)
 
-# The checked build and this one get half the time each. The native program runs twice in each, and
-# so gets a fifth in all. A hog on each CPU lasts as long as this shell.
+# The checked build and this one get half the time each. Two native programs run in each, and
+# so get a fifth in all. A hog on each CPU lasts as long as this shell.
 torture: $(LIBFJ) $(if $(is_checked),,proof-tree-checks)
 	+@test '$(HOG)' = no || for cpu in $$(seq $$(nproc)); do \
 	    while kill -0 $$$$; do :; done 2>/dev/null & done; \
 	export TORTURE_SEED='$(SEED)' FJ_TEST_DEADLINE=0 VERBOSE=1; \
 	for make in '$(torture_make)' '$(proof_make)'; do \
 	    TORTURE_SECONDS=$$(($(DURATION) * 2 / 5)) $$make proof-script SCRIPT=torture.sh && \
-	    TORTURE_SECONDS=$$((($(DURATION) + 19) / 20)) $$make check TESTS=tests/native/torture.c || exit; \
+	    TORTURE_SECONDS=$$((($(DURATION) + 19) / 20)) $$make check TESTS='$(native_torture)' || exit; \
 	done
 
 COUNT = 40
@@ -71,7 +72,7 @@ models:
 
 # The tests of the scheduler. Most others study what these tools change: memory, stacks and fork.
 PROOF_TESTS = tests/proof/torture.sh \
-	$(filter tests/tasks/%.c tests/loops/%.c tests/teams/%.c tests/native/%.c,$(TESTS))
+	$(filter tests/tasks/%.c tests/loops/%.c tests/teams/%.c tests/native/%.c tests/native/cxx_%,$(TESTS))
 VALGRIND_TESTS = tests/proof/torture.sh tests/native/torture.c tests/tasks/reductions.c
 proof_check = VERBOSE=1 FJ_TEST_DEADLINE=300 $(proof_make) check
 

@@ -33,7 +33,7 @@ class Cores:
                 for name in self.run([str(self.program(group))], {}).split()]
 
     def runtimes(self, kernel: str) -> list[str]:
-        return ["libfj"] if kernel.startswith("native/") else ["libgomp", "libomp", "libfj"]
+        return ["libfj"] if kernel.startswith("native") else ["libgomp", "libomp", "libfj"]
 
     def efficiency(self, kernel: str, runtime: str, seed: int) -> float:
         raise NotImplementedError

@@ -8,6 +8,7 @@ import java.util.stream.IntStream;
 /** The kernels of kernels.h on Java's ForkJoinPool. FJ_THREADS gives the parallelism. */
 public final class Native {
     static final int SMALL_FIB = 18, SMALL_SUM = 10000, SMALL_SORT = 5000, LEAF = 10, QUEENS = 12;
+    static final int WAYS = 10, SIDE = 512, TILE = 16;
     static final int LEAST_WARM_UPS = 2, WARM_UP_MS = 500;
     static final int THREADS = Integer.parseInt(System.getenv().getOrDefault(
         "FJ_THREADS", String.valueOf(Runtime.getRuntime().availableProcessors())));
@@ -94,6 +95,69 @@ public final class Native {
         }
     }
 
+    static final class Tree extends Task {
+        final long first, leaves;
+        final Tree elder;
+
+        Tree(long first, long leaves, Tree elder) {
+            this.first = first;
+            this.leaves = leaves;
+            this.elder = elder;
+        }
+
+        @Override long value() {
+            if (leaves == 1)
+                return first ^ first >> 3;
+            Tree child = null;
+            long total = 0, each = (leaves + WAYS - 1) / WAYS;
+            for (long at = 0; at < leaves; at += each) {
+                child = new Tree(first + at, Math.min(each, leaves - at), child);
+                child.fork();
+            }
+            for (; child != null; child = child.elder)
+                total += child.joined();
+            return total;
+        }
+    }
+
+    static void multiply(double[] all, int to, int left, int right, int side) {
+        if (side == TILE) {
+            for (int i = 0; i < TILE * SIDE; i += SIDE)
+                for (int k = 0; k < TILE; k++) {
+                    double factor = all[left + i + k];
+                    for (int j = 0; j < TILE; j++)
+                        all[to + i + j] += factor * all[right + k * SIDE + j];
+                }
+            return;
+        }
+        int half = side / 2;
+        Task[] quadrants = new Task[4];
+        for (int i = 0; i < 4; i++) {
+            int row = i / 2 * half * SIDE, column = i % 2 * half;
+            quadrants[i] = new Task() {
+                @Override long value() {
+                    for (int k = 0; k < side; k += half)
+                        multiply(all, to + row + column, left + row + k, right + k * SIDE + column,
+                                 half);
+                    return 0;
+                }
+            };
+        }
+        Task.invokeAll(quadrants);
+    }
+
+    static long products(int repeats) {
+        int cells = SIDE * SIDE;
+        double[] all = IntStream.range(0, 3 * cells).mapToDouble(i -> i % 7).toArray();
+        timed(1, () -> {
+            Arrays.fill(all, 0, cells, 0);
+            for (int i = 0; i < repeats; i++)
+                multiply(all, 0, cells, 2 * cells, SIDE);
+            return 0;
+        });
+        return IntStream.range(0, cells).mapToLong(i -> (long) all[i] * (i + 1)).sum();
+    }
+
     static boolean isPrime(int n) {
         int divisor = 2;
         while (divisor * divisor <= n && n % divisor != 0)
@@ -160,6 +224,12 @@ public final class Native {
         switch (kernel) {
         case "native/fib":
             return timed(size, () -> new Fib(35).value());
+        case "native/large_fib":
+            return timed(size, () -> new Fib(42).value());
+        case "native/ten_way_tree":
+            return timed(1, () -> new Tree(0, size, null).value());
+        case "native/multiply":
+            return products(size);
         case "native/small_fib":
             return timed(size, () -> new Fib(SMALL_FIB).value());
         case "native/sum_by_tens":

@@ -12,12 +12,23 @@
 #define GROUP "native"
 
 enum { SMALL_FIB = 18, SMALL_SUM = 10000, SMALL_SORT = 5000, LEAF = 10, QUEENS = 12 };
+enum { WAYS = 10, SIDE = 512, TILE = 16 };
 
 struct board {
     unsigned columns, rising, falling;
 };
 
+/* Square parts of SIDE x SIDE matrices, of which the product of the last two is added to the first.
+ */
+struct product {
+    double *to;
+    const double *left, *right;
+};
+
 static long run_fib(int n);
+static long run_ten_way_tree(long first, long leaves); /* adds up leaf_value of each */
+static void run_product(struct product product);
+static void run_multiply(struct product product, int side);
 static long run_sum_by_tens(const int *items, size_t count);
 static long run_queens(void);
 static void run_submissions(unsigned char *flags, size_t count); /* each sets its own flag to 1 */
@@ -62,6 +73,38 @@ static inline struct board place_queen(struct board board, unsigned squares)
     struct board next = {board.columns | queen, (board.rising | queen) << 1,
                          (board.falling | queen) >> 1};
     return next;
+}
+
+static inline long leaf_value(long number)
+{
+    return number ^ number >> 3;
+}
+
+static __attribute__((noinline, aligned(64))) void multiply_tile(struct product product)
+{
+    for (int i = 0; i < TILE; i++) {
+        double row[TILE];
+        memcpy(row, product.to + i * SIDE, sizeof row);
+        for (int k = 0; k < TILE; k++)
+            for (int j = 0; j < TILE; j++)
+                row[j] += product.left[i * SIDE + k] * product.right[k * SIDE + j];
+        memcpy(product.to + i * SIDE, row, sizeof row);
+    }
+}
+
+/* One of the two terms of one of the result's four quadrants. */
+static inline struct product term_of(struct product whole, int half, int quadrant, int term)
+{
+    int row = quadrant / 2 * half, column = quadrant % 2 * half, k = term * half;
+    struct product part = {whole.to + row * SIDE + column, whole.left + row * SIDE + k,
+                           whole.right + k * SIDE + column};
+    return part;
+}
+
+static inline void multiply_quadrant(struct product whole, int side, int quadrant)
+{
+    for (int term = 0; term < 2; term++)
+        run_multiply(term_of(whole, side / 2, quadrant, term), side / 2);
 }
 
 static int *random_items(long count)
@@ -118,6 +161,37 @@ static void repeat_sort(long count, long repeats)
 KERNEL(fib, 1, "Fibonacci(35), with a fork for each call")
 {
     repeat_fib(35, size);
+}
+
+KERNEL(large_fib, 1, "Fibonacci(42), with a fork for each call")
+{
+    repeat_fib(42, size);
+}
+
+KERNEL(ten_way_tree, 100000000, "a tree with ten forks at each node, down to single leaves")
+{
+    long total = 0;
+    WARM_THEN_TIMED
+    total = run_ten_way_tree(0, opaque(size));
+    tally(total);
+}
+
+KERNEL(multiply, 4, "products of 512 x 512 matrices, by quadrants down to 16 x 16")
+{
+    const int cells = SIDE * SIDE;
+    double *all = (double *)allocate(3 * cells, sizeof *all);
+    struct product product = {all, all + cells, all + 2 * cells};
+    for (int i = cells; i < 3 * cells; i++)
+        all[i] = i % 7;
+    WARM_THEN_TIMED
+    {
+        memset(all, 0, cells * sizeof *all);
+        for (long i = 0; i < size; i++)
+            run_product(product);
+    }
+    for (int i = 0; i < cells; i++)
+        tally((uint64_t)all[i] * (i + 1));
+    free(all);
 }
 
 KERNEL(sum_by_tens, 10000000, "a sum, forking down to leaves of ten")

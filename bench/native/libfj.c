@@ -107,3 +107,42 @@ static long run_sum(const int *items, size_t count)
 {
     return reduce(count, fold_items, items);
 }
+
+FJ_TASK(long, run_ten_way_tree, long, first, long, leaves)
+{
+    if (leaves == 1)
+        return leaf_value(first);
+    fj_handle(run_ten_way_tree) children[WAYS];
+    long total = 0, each = (leaves + WAYS - 1) / WAYS;
+    int count = 0;
+    for (long at = 0; at < leaves; at += each)
+        children[count++] =
+            fj_fork(run_ten_way_tree, first + at, each < leaves - at ? each : leaves - at);
+    while (count > 0)
+        total += fj_join(run_ten_way_tree, children[--count]);
+    return total;
+}
+
+FJ_ACTION(quadrant, struct product, whole, int, side, int, which)
+{
+    multiply_quadrant(whole, side, which);
+}
+
+static void run_multiply(struct product whole, int side)
+{
+    if (side == TILE) {
+        multiply_tile(whole);
+        return;
+    }
+    fj_handle(quadrant) others[3];
+    for (int i = 0; i < 3; i++)
+        others[i] = fj_fork(quadrant, whole, side, i);
+    quadrant(whole, side, 3);
+    for (int i = 3; i-- > 0;)
+        fj_join(quadrant, others[i]);
+}
+
+static void run_product(struct product whole)
+{
+    run_multiply(whole, SIDE);
+}

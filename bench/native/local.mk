@@ -1,6 +1,7 @@
 # The native API against Java's ForkJoinPool and oneTBB, where those are installed.
 BENCH_NATIVE = $(BENCH_HARNESS) bench/native/kernels.h
 
+BENCH_BINARIES += bench/native/latency
 if HAVE_CXX
 BENCH_BINARIES += bench/native/serial bench/native/libfj bench/native/libfj-cxx
 if HAVE_TBB
@@ -17,11 +18,14 @@ bench_native_libfj_SOURCES = $(BENCH_NATIVE) bench/native/libfj.c
 bench_native_libfj_CFLAGS = $(AM_CFLAGS) $(BENCH_FLAGS)
 bench_native_libfj_LDFLAGS = -no-install
 bench_native_libfj_LDADD = libfj.la
-bench_native_libfj_cxx_SOURCES = $(BENCH_NATIVE) bench/native/libfj_cxx.cc
+bench_native_libfj_cxx_SOURCES = $(BENCH_NATIVE) bench/native/recursions.hh bench/native/libfj_cxx.cc
 bench_native_libfj_cxx_CXXFLAGS = $(AM_CXXFLAGS) $(BENCH_FLAGS)
 bench_native_libfj_cxx_LDFLAGS = -no-install
 bench_native_libfj_cxx_LDADD = libfj.la
-bench_native_tbb_SOURCES = $(BENCH_NATIVE) bench/native/tbb.cc
+bench_native_latency_SOURCES = bench/native/latency.c
+bench_native_latency_LDFLAGS = -no-install
+bench_native_latency_LDADD = libfj.la
+bench_native_tbb_SOURCES = $(BENCH_NATIVE) bench/native/recursions.hh bench/native/tbb.cc
 bench_native_tbb_CXXFLAGS = $(AM_CXXFLAGS) $(BENCH_FLAGS)
 bench_native_tbb_LDADD = -ltbb
 

@@ -51,3 +51,26 @@ static long run_sum(const int *items, size_t count)
 {
     return add_up(items, count);
 }
+
+static long run_ten_way_tree(long first, long leaves)
+{
+    if (leaves == 1)
+        return leaf_value(first);
+    long total = 0, each = (leaves + WAYS - 1) / WAYS;
+    for (long at = 0; at < leaves; at += each)
+        total += run_ten_way_tree(first + at, std::min(each, leaves - at));
+    return total;
+}
+
+static void run_multiply(product whole, int side)
+{
+    if (side == TILE)
+        return multiply_tile(whole);
+    for (int quadrant = 0; quadrant < 4; quadrant++)
+        multiply_quadrant(whole, side, quadrant);
+}
+
+static void run_product(product whole)
+{
+    run_multiply(whole, SIDE);
+}

@@ -9,6 +9,15 @@
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
+using tbb::task_group;
+
+template <typename... F> static void invoke(const F &...functions)
+{
+    tbb::parallel_invoke(functions...);
+}
+
+#include "bench/native/recursions.hh"
+
 // An arena and a limit together allow more threads than CPUs, as the other contenders do.
 static tbb::task_arena &arena()
 {
@@ -20,7 +29,7 @@ static tbb::task_arena &arena()
     return arena;
 }
 
-static long fib(int n)
+static inline long fib(int n)
 {
     if (n < 2)
         return n;
@@ -34,7 +43,7 @@ static long run_fib(int n)
     return arena().execute([=] { return fib(n); });
 }
 
-static long sum_by_tens(const int *items, size_t count)
+static inline long sum_by_tens(const int *items, size_t count)
 {
     if (count <= LEAF)
         return add_up(items, count);
@@ -49,24 +58,6 @@ static long run_sum_by_tens(const int *items, size_t count)
     return arena().execute([=] { return sum_by_tens(items, count); });
 }
 
-static long queens(board position)
-{
-    unsigned squares = safe_squares(position);
-    if (!squares)
-        return is_full(position);
-    long found[QUEENS], total = 0;
-    int count = 0;
-    tbb::task_group children;
-    for (; squares; squares &= squares - 1)
-        children.run([&result = found[count++], next = place_queen(position, squares)] {
-            result = queens(next);
-        });
-    children.wait();
-    while (count > 0)
-        total += found[--count];
-    return total;
-}
-
 static long run_queens()
 {
     return arena().execute([] { return queens({0, 0, 0}); });
@@ -74,12 +65,7 @@ static long run_queens()
 
 static void run_submissions(unsigned char *flags, size_t count)
 {
-    arena().execute([=] {
-        tbb::task_group tasks;
-        for (size_t i = 0; i < count; i++)
-            tasks.run([flag = flags + i] { *flag = 1; });
-        tasks.wait();
-    });
+    arena().execute([=] { set_flags(flags, count); });
 }
 
 static void run_sort(int *items, size_t count)
@@ -104,4 +90,14 @@ static long run_sum(const int *items, size_t count)
 {
     return reduce(count,
                   [=](size_t first, size_t end) { return add_up(items + first, end - first); });
+}
+
+static long run_ten_way_tree(long first, long leaves)
+{
+    return arena().execute([=] { return ten_way_tree(first, leaves); });
+}
+
+static void run_product(product whole)
+{
+    arena().execute([=] { run_multiply(whole, SIDE); });
 }

@@ -1,7 +1,7 @@
 # The many-core simulator and its kernels. See README.md here.
 scaling_dir = $(abs_srcdir)/bench/scaling
 scaling_groups = $(basename $(notdir $(wildcard $(scaling_dir)/kernels/*.c)))
-scaling_common = $(addprefix $(scaling_dir)/,main.c kernel.h meter.h)
+scaling_common = $(addprefix $(scaling_dir)/,main.c kernel.h meter.h kernels/shapes.h)
 scaling_cc = $(CC) -D_GNU_SOURCE -I$(abs_srcdir) -I$(abs_srcdir)/libfj $(AM_CFLAGS) -O2 -g
 EXTRA_DIST += bench/scaling bench/scaling.py bench/driver/cores.py bench/driver/curves.py
 
@@ -15,8 +15,8 @@ $(MACHINE): $(wildcard $(scaling_dir)/machine/*) $(scaling_dir)/meter.h
 	$(AM_V_CCLD)$(MKDIR_P) $(@D) && $(scaling_cc) -flto -fPIC -shared -fno-semantic-interposition \
 	    -fno-strict-aliasing -Wl,-z,now -Wl,-soname,$(@F) $(filter %.c,$^) -o $@
 
-# $(call with_libfj,TREE): the native group alone links libfj. The others get a runtime as they start.
-with_libfj = $(if $(filter native,$*),-L$1/lib -Xlinker -rpath=$1/lib -lfj)
+# $(call with_libfj,TREE): the native groups alone link libfj. The others get a runtime as they start.
+with_libfj = $(if $(filter native%,$*),-L$1/lib -Xlinker -rpath=$1/lib -lfj)
 
 bench/scaling/simulated/%: $(scaling_dir)/kernels/%.c $(scaling_common) | $(MACHINE) proof-tree-simulated
 	$(AM_V_CCLD)$(scaling_cc) -fopenmp $(SIMULATED_FLAGS) -c $< -o $@.o && \

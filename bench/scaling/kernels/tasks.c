@@ -1,5 +1,5 @@
 /* Tasks without dependences. */
-#include "bench/scaling/kernel.h"
+#include "bench/scaling/kernels/shapes.h"
 
 /* Fibonacci's lopsided tree, in which the parent makes the second call itself. */
 static void lopsided(int n, double leaf_ns)
@@ -14,32 +14,19 @@ static void lopsided(int n, double leaf_ns)
 #pragma omp taskwait
 }
 
-/* The N for which that tree has about this many leaves. */
-static int with_leaves(long leaves)
-{
-    int n = 1;
-    for (long last = 1, next = 1; next < leaves; n++)
-        next += last, last = next - last;
-    return n;
-}
-
 static void fibonacci_300ns(void)
 {
     ON_ONE_THREAD_OF_A_TEAM
     for (;;)
-        lopsided(with_leaves(600L * cores), 300);
+        lopsided(fibonacci_with_leaves(600L * cores), 300);
 }
 
 /* Quicksort's shape: a serial pass, an uneven split, and no wait but the group's. */
 static void split(uint64_t seed, long size)
 {
-    enum { CUTOFF = 8, PASS_NS = 2, LEAF_NS = 400 };
-    if (size <= CUTOFF) {
-        work((double)size * LEAF_NS);
+    long left = work_on_part(seed, size);
+    if (!left)
         return;
-    }
-    work((double)size * PASS_NS);
-    long left = size / 4 + (long)(mix(seed) % (size / 2));
 #pragma omp task
     split(2 * seed, left);
 #pragma omp task
@@ -59,8 +46,8 @@ static void uneven_split(void)
 static void search(uint64_t seed, int depth)
 {
     work(1500);
-    for (int move = 0; depth > 0 && move < 7; move++)
-        if (mix(seed + move) % 7 < 5 || move == 0) {
+    for (int move = 0; depth > 0 && move < MOST_MOVES; move++)
+        if (is_legal_move(seed, move)) {
 #pragma omp task
             search(mix(seed) + 8 * move, depth - 1);
         }
@@ -81,7 +68,7 @@ static void list_walk(void)
     for (uint64_t i = 0;; i++) {
         work(30);
 #pragma omp task
-        work(5000 + (double)(mix(i) % 20000));
+        work_on_element(i);
     }
 }
 

@@ -3,7 +3,7 @@
 ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)
 WARNINGS = -Wall -Wextra $(WERROR)
-AM_CFLAGS = -std=gnu11 $(WARNINGS) $(NO_WARNINGS) -pthread
+AM_CFLAGS = -std=gnu11 $(WARNINGS) $(OTHER_CFLAGS) -pthread
 AM_CXXFLAGS = -std=gnu++17 $(WARNINGS) -pthread
 AM_FCFLAGS = $(WARNINGS)
 ARFLAGS = cr

@@ -22,11 +22,13 @@ FJ_REQUIRE([GCC 8, clang 14 or later], [__GNUC__ >= 8 || __clang_major__ >= 14],
   [$CC is $($CC --version 2>/dev/null | sed 1q)])
 FJ_REQUIRE([glibc 2.17 or later], [__GLIBC__ * 1000 + __GLIBC_MINOR__ >= 2017],
   [$CC builds against another C library, or an older glibc])
-# Older GCC and clang warn of the zeroes in {1, .b = 2}.
+# Older GCC and clang warn of the zeroes in {1, .b = 2}. With strict aliasing, GCC 8.5 makes
+# tools/compare/outputs.c fail its tests.
 AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[
 #if __GNUC__ < 12
 #error
-#endif]])], [], [AC_SUBST([NO_WARNINGS], [-Wno-missing-field-initializers])])
+#endif]])], [],
+  [AC_SUBST([OTHER_CFLAGS], ['-Wno-missing-field-initializers -fno-strict-aliasing'])])
 # Before glibc 2.34.
 AC_SEARCH_LIBS([dlopen], [dl])
 

@@ -112,9 +112,13 @@ unsigned fj_os_online_cpus(void)
     return (unsigned)FJ_MAX(count, 1);
 }
 
+/* glibc has had it since 2.29. Whatever wraps sched_getcpu wraps this too, and so they agree. */
+/* NOLINTNEXTLINE(readability-redundant-declaration) */
+extern int getcpu(unsigned *, unsigned *) __attribute__((weak, visibility("default")));
+
 bool fj_os_current_cpu(unsigned *cpu, unsigned *node)
 {
-    return syscall(SYS_getcpu, cpu, node, NULL) == 0;
+    return (getcpu ? getcpu(cpu, node) : syscall(SYS_getcpu, cpu, node, NULL)) == 0;
 }
 
 int fj_os_thread_id(void)

@@ -68,9 +68,16 @@ struct fjomp_team *fjomp_parallel_form(unsigned threads, unsigned useful)
     return team;
 }
 
+/* Whether waiters should not spin, as the threads that they wait for are unlikely to be running.
+ * But a team of two threads soon comes to run both at once, however many others want the CPUs. */
+static bool is_crowded(const struct fjomp_team *team)
+{
+    return team->size > team->region.cpus && team->arena.enrolled > FJ_MIN(team->settings->cpus, 2);
+}
+
 static FJ_NOINLINE void reshape(struct fjomp_team *team)
 {
-    fj_arena_resize(&team->arena, team->size, team->size > team->region.cpus);
+    fj_arena_resize(&team->arena, team->size, is_crowded(team));
     fj_barrier_reset(&team->barrier, &team->arena);
     fj_barrier_reset(&team->gather, &team->arena);
     fjomp_reductions_free_abandoned(team);
@@ -94,7 +101,7 @@ static FJ_COLD void announce_region(struct fjomp_team *team, void (*fn)(void *))
 void fjomp_region_start(struct fjomp_team *team, void (*fn)(void *), void *data)
 {
     if (FJ_UNLIKELY(team->size != fjomp_team_size(team) || fj_barrier_is_broken(&team->barrier) ||
-                    fj_arena_is_crowded(&team->arena) != (team->size > team->region.cpus)))
+                    fj_arena_is_crowded(&team->arena) != is_crowded(team)))
         reshape(team);
     fj_arena_rest(&team->arena);
     team->start.singles = fj_load(&team->singles.won, relaxed);

@@ -1,10 +1,11 @@
 /* A team waits for its next region in the slot of the member that started it. An outermost team
- * stays there, and keeps every thread that it has had. A nested team has just as many threads as
- * members, and only while nobody else needs them: before a thread is created, an idle one is taken
+ * stays there, and keeps every thread that it has had. A nested team keeps the threads that it is
+ * not using only while nobody else needs them: before a thread is created, an idle one is taken
  * instead, or else ended. So nesting never leaves more threads than were once busy together.
  *
  * Whoever swaps a nested team out of its slot (acquire) owns it, until it is put back (release).
- * That is all that a repeated region costs. Everything else happens under the lock. */
+ * That is all that a repeated region costs. Its size and its threads change only under the lock, so
+ * anybody who holds that may take the threads beyond its size, even in mid-region. */
 #include "omp/team_pool.h"
 
 #include "libfj/base/fail.h"
@@ -71,10 +72,21 @@ static bool dissolve_an_idle_team(void)
     return false;
 }
 
+static bool shrink_a_team(void)
+{
+    for (struct fjomp_team *team = pool.nested; team; team = team->pooled.next) {
+        if (team->primary.threads > team->size) {
+            shrink(team, team->size);
+            return true;
+        }
+    }
+    return false;
+}
+
 static struct fjomp_thread *take_idle_thread(void)
 {
     while (!pool.spare)
-        if (!dissolve_an_idle_team())
+        if (!shrink_a_team() && !dissolve_an_idle_team())
             return NULL;
     struct fjomp_thread *thread = pool.spare;
     pool.spare = thread->next;
@@ -124,11 +136,11 @@ static uint64_t mask_to_inherit(const struct fjomp_member *outer)
 
 /* Returns the idle threads that it could not use. An outermost team needs new threads, since their
  * threadprivate variables must have their initial values. */
-static struct fjomp_thread *borrow(struct fjomp_team *team, unsigned size, uint64_t mask)
+static struct fjomp_thread *borrow(struct fjomp_team *team, uint64_t mask)
 {
     struct fjomp_thread *unfit = NULL, *thread;
-    for (unsigned count = team->primary.threads; count < size && (thread = take_idle_thread());
-         count++) {
+    for (unsigned count = team->primary.threads;
+         count < team->size && (thread = take_idle_thread()) != NULL; count++) {
         if (team->primary.is_nested && thread->mask == mask) {
             add_thread(team, thread);
         } else {
@@ -139,15 +151,22 @@ static struct fjomp_thread *borrow(struct fjomp_team *team, unsigned size, uint6
     return unfit;
 }
 
-static int create(struct fjomp_team *team, unsigned size, uint64_t mask)
+/* Called and left with the lock held. Returns 0, or why the team has become smaller. */
+static int grow(struct fjomp_team *team, uint64_t mask)
 {
-    struct fjomp_thread *list = NULL;
-    int error =
-        fjomp_threads_create(&list, size - team->primary.threads, team->settings->stack_size);
-    for (; list; list = list->next) {
-        list->mask = mask;
-        add_thread(team, list);
+    struct fjomp_thread *unfit = borrow(team, mask), *created = NULL;
+    unsigned missing = team->size - team->primary.threads;
+    if (missing == 0)
+        return 0;
+    fj_lock_release(&pool.lock);
+    fjomp_threads_end(unfit, false); /* their destructors may need a mutex that the caller holds */
+    int error = fjomp_threads_create(&created, missing, team->settings->stack_size);
+    fj_lock_take(&pool.lock);
+    for (; created; created = created->next) {
+        created->mask = mask;
+        add_thread(team, created);
     }
+    team->size = team->primary.threads;
     return error;
 }
 
@@ -155,21 +174,16 @@ struct fjomp_team *fjomp_pool_take_slowly(struct fjomp_member *outer, struct fjo
                                           unsigned size, bool may_fall_short)
 {
     int saved = errno;
-    uint64_t mask = mask_to_inherit(outer);
     fj_lock_take(&pool.lock);
     if (!team)
         team = team_for(outer->nested.slot);
-    shrink(team, size);
-    struct fjomp_thread *unfit = borrow(team, size, mask);
+    team->size = size;
+    int error = team->primary.threads < size ? grow(team, mask_to_inherit(outer)) : 0;
     fj_lock_release(&pool.lock);
-    /* Not awaited: their destructors may need a mutex that the caller holds. */
-    fjomp_threads_end(unfit, false);
-    int error = team->primary.threads < size ? create(team, size, mask) : 0;
     if (error && !may_fall_short)
         fj_fatal("cannot create thread %u of %u: %s; lower OMP_NUM_THREADS or OMP_STACKSIZE, or "
                  "raise the limits on processes and memory",
-                 team->primary.threads + 1, size, strerror(error));
-    team->size = team->primary.threads;
+                 team->size + 1, size, strerror(error));
     errno = saved;
     return team;
 }

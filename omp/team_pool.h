@@ -16,11 +16,11 @@ static inline struct fjomp_team *fjomp_pool_take(struct fjomp_member *outer, uns
     struct fjomp_team_slot *slot = outer->nested.slot;
     struct fjomp_team *team =
         slot->is_outermost ? fj_load(&slot->team, relaxed) : fj_swap(&slot->team, NULL, acquire);
-    if (FJ_UNLIKELY(!team || size > team->primary.threads ||
-                    (size < team->primary.threads && !slot->is_outermost)))
-        return fjomp_pool_take_slowly(outer, team, size, may_fall_short);
-    team->size = size;
-    return team;
+    if (team && slot->is_outermost && size <= team->primary.threads)
+        team->size = size;
+    if (FJ_LIKELY(team && team->size == size))
+        return team;
+    return fjomp_pool_take_slowly(outer, team, size, may_fall_short);
 }
 
 /* After any team's region. Another thread may then take the team at once. */

@@ -6,11 +6,11 @@
  * A worker does not wait for the end of a region. It reports, and waits for the next word, running
  * the old region's tasks meanwhile.
  *
- * Changing teams. A thread's state goes round IDLE (perhaps ASLEEP), CALLED and BUSY. Its owner
- * stores CALLED and IDLE, and the thread the others. The owner does not wait for a released thread
+ * Changing teams. A thread's state goes round IDLE (perhaps ASLEEP), CALLED and BUSY. The pool
+ * stores CALLED and IDLE, and the thread the others. The pool does not wait for a released thread
  * to notice, so a member has a lock, which its next thread waits for. A release comes before the
- * next word, and a worker reads its state after the word, so it never runs a region that is
- * another's. */
+ * next word that covers the member, and a worker reads its state after the word, so it never runs a
+ * region that is another's. */
 #include "omp/workers.h"
 
 #include "libfj/base/fail.h"
@@ -203,16 +203,21 @@ void fjomp_threads_await_leaving(const struct fjomp_team *team)
 
 void fjomp_threads_end(struct fjomp_thread *list, bool waits)
 {
-    while (list) {
-        struct fjomp_thread *thread = list;
-        pthread_t handle = thread->handle;
+    unsigned count = 0;
+    for (const struct fjomp_thread *thread = list; thread; thread = thread->next)
+        count++;
+    if (count == 0)
+        return;
+    pthread_t *handles = fj_allocate(count * sizeof *handles);
+    for (unsigned i = 0; i < count; i++) {
+        struct fjomp_thread *thread = list; /* which frees itself */
         list = thread->next;
+        handles[i] = thread->handle;
         call(thread, NULL);
-        if (waits)
-            fj_thread_join(handle);
-        else
-            fj_os_thread_detach(handle);
     }
+    for (unsigned i = 0; i < count; i++)
+        (waits ? fj_thread_join : fj_os_thread_detach)(handles[i]);
+    free(handles);
 }
 
 void fjomp_workers_start(struct fjomp_team *team, void (*fn)(void *), void *data)

@@ -6,8 +6,7 @@
 
 #include <pthread.h>
 
-/* An idle thread belongs to whoever created or released it, and a busy one to its team's primary
- * thread. Only that owner calls the functions below. */
+/* The pool decides who may assign, release or end a thread. */
 struct fjomp_thread {
     FJ_OWN_LINE _Atomic uint32_t state;
     struct fjomp_member *member; /* the one that it is called to run, or NULL to exit */
@@ -24,7 +23,7 @@ int fjomp_threads_create(struct fjomp_thread **tail, unsigned count, size_t stac
 /* THREAD runs MEMBER in each region that includes it. The very next region must. */
 void fjomp_thread_assign(struct fjomp_thread *thread, struct fjomp_member *member);
 
-/* Between regions: takes MEMBER's thread, which counts as idle at once. */
+/* Takes the thread of a MEMBER that no region includes now. It counts as idle at once. */
 struct fjomp_thread *fjomp_thread_release(struct fjomp_member *member);
 
 /* Until the threads that were released from TEAM have stopped using its memory. */

@@ -28,7 +28,7 @@ struct fj_thread {
 
     /* What its recent waits have shown about its CPU. See backoff.c. */
     struct fj_thread_waiting {
-        unsigned spin_ns, shared_yields;
+        unsigned spin_ns, shared_yields, lost_slices;
         bool shares_cpu;
         uint64_t avoid_yields_until, regained_cpu_at;
     } waiting;

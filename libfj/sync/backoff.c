@@ -19,6 +19,7 @@
 
 enum {
     STEPS_PER_CLOCK_READ = 8,
+    LOST_SLICES = 3, /* in a row; two are common while groups take turns at all the CPUs */
     SLICES_WITHOUT_YIELDS = 16,
     SHARED_YIELDS_PER_SLEEP = 64,
 };
@@ -67,7 +68,9 @@ static void yield(struct fj_backoff *backoff, struct fj_thread_waiting *history)
     bool was_idle = away < FJ_IDLE_YIELD_NS && !history->shares_cpu;
     history->spin_ns = was_idle ? FJ_MIN(2 * history->spin_ns + 1000, FJ_MOST_SPIN_NS) : 0;
     if (away > FJ_TIME_SLICE_NS) {
-        if (before - history->regained_cpu_at < away / 4)
+        uint64_t since = FJ_MAX(history->regained_cpu_at, history->avoid_yields_until);
+        history->lost_slices = before - since < away / 4 ? history->lost_slices + 1 : 1;
+        if (history->lost_slices >= LOST_SLICES)
             history->avoid_yields_until = backoff->now + SLICES_WITHOUT_YIELDS * away;
         history->regained_cpu_at = backoff->now;
     }

@@ -13,11 +13,14 @@ bin_fjrun_SOURCES = \
 	tools/util.c tools/util.h \
 	tools/compare/bindings.c tools/compare/bindings.h \
 	tools/compare/compare.c tools/compare/compare.h \
+	tools/compare/files.c tools/compare/files.h \
 	tools/compare/input.c tools/compare/input.h \
 	tools/compare/json.c \
 	tools/compare/measure.c tools/compare/measure.h \
 	tools/compare/outputs.c tools/compare/outputs.h \
 	tools/compare/report.h \
 	tools/compare/results.c tools/compare/results.h \
+	tools/compare/shapes.c tools/compare/shapes.h \
 	tools/compare/statistics.c tools/compare/statistics.h \
-	tools/compare/table.c
+	tools/compare/table.c \
+	tools/compare/teams.c tools/compare/teams.h

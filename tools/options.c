@@ -18,11 +18,12 @@ static const char help[] =
     "  --merge TRACE...   print the traces of a job's processes as one, and run nothing\n"
     "\n"
     "Comparing:\n"
-    "  --compare          time PROGRAM on libgomp, libfj and, if installed, libomp,\n"
-    "                     and check that its exit status and output agree\n"
+    "  --compare          time PROGRAM on its own runtime, libfj and, if installed,\n"
+    "                     libomp, and check that its exit status and output agree\n"
     "  --runs N           timed runs on each runtime, after one to warm up (default 5)\n"
     "  --threads LIST     compare at each team size in LIST, such as 1,2,8\n"
     "  --time-limit TIME  stop any run that takes longer, such as 30, 500ms or 2m\n"
+    "  --file FILE        also compare this file, which PROGRAM writes; may be repeated\n"
     "  --ignore REGEX     leave matching lines of output out of the check\n"
     "  --libomp FILE      use this copy of LLVM's libomp\n"
     "  --no-libomp        leave libomp out\n"
@@ -32,8 +33,8 @@ static const char help[] =
     "  --version          print the version\n"
     "\n"
     "The exit status is PROGRAM's, or 125 if fjrun fails, 126 if PROGRAM cannot be run\n"
-    "and 127 if it is not found. With --compare it is 0 if libfj agrees with libgomp,\n"
-    "1 if it does not, and 124 if either reached the time limit.\n";
+    "and 127 if it is not found. With --compare it is 1 if libfj disagrees with\n"
+    "PROGRAM's own runtime, 124 if either reached the time limit, and otherwise 0.\n";
 
 /* Those from RUNS on need --compare. */
 enum {
@@ -47,20 +48,30 @@ enum {
     RUNS,
     THREADS,
     LIMIT,
+    OUTPUT_FILE,
     IGNORE,
     LIBOMP,
     NO_LIBOMP
 };
 
 static const struct option known[] = {
-    {"stats", no_argument, NULL, STATS},           {"trace", required_argument, NULL, TRACE},
-    {"profile", no_argument, NULL, PROFILE},       {"output", required_argument, NULL, OUTPUT},
-    {"merge", no_argument, NULL, MERGE},           {"json", no_argument, NULL, JSON},
-    {"compare", no_argument, NULL, COMPARE},       {"runs", required_argument, NULL, RUNS},
-    {"threads", required_argument, NULL, THREADS}, {"time-limit", required_argument, NULL, LIMIT},
-    {"ignore", required_argument, NULL, IGNORE},   {"libomp", required_argument, NULL, LIBOMP},
-    {"no-libomp", no_argument, NULL, NO_LIBOMP},   {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'V'},           {0},
+    {"stats", no_argument, NULL, STATS},
+    {"trace", required_argument, NULL, TRACE},
+    {"profile", no_argument, NULL, PROFILE},
+    {"output", required_argument, NULL, OUTPUT},
+    {"merge", no_argument, NULL, MERGE},
+    {"json", no_argument, NULL, JSON},
+    {"compare", no_argument, NULL, COMPARE},
+    {"runs", required_argument, NULL, RUNS},
+    {"threads", required_argument, NULL, THREADS},
+    {"time-limit", required_argument, NULL, LIMIT},
+    {"file", required_argument, NULL, OUTPUT_FILE},
+    {"ignore", required_argument, NULL, IGNORE},
+    {"libomp", required_argument, NULL, LIBOMP},
+    {"no-libomp", no_argument, NULL, NO_LIBOMP},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'V'},
+    {0},
 };
 
 static int parse_runs(const char *text)
@@ -150,6 +161,11 @@ static void apply(int option, struct options *options)
         break;
     case LIMIT:
         options->time_limit = parse_time(optarg);
+        break;
+    case OUTPUT_FILE:
+        if (options->file_count == MAX_FILES || !*optarg)
+            errx(EXIT_TROUBLE, "--file takes a file's name, and can be given %d times", MAX_FILES);
+        options->files[options->file_count++] = optarg;
         break;
     case IGNORE:
         if (options->ignore)

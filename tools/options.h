@@ -6,7 +6,7 @@
 
 #include <regex.h>
 
-enum { MAX_RUNS = 1000, MAX_THREAD_COUNTS = 20 };
+enum { MAX_RUNS = 1000, MAX_THREAD_COUNTS = 20, MAX_FILES = 16 };
 
 struct options {
     char **command;
@@ -17,6 +17,8 @@ struct options {
     bool compare, json, no_libomp;
     const char *libomp;
     const regex_t *ignore;
+    const char *files[MAX_FILES]; /* that the program writes */
+    int file_count;
     int runs;
     double time_limit;              /* seconds; 0 is no limit */
     int threads[MAX_THREAD_COUNTS]; /* 0 leaves the team size alone */

@@ -22,7 +22,7 @@ LD_LIBRARY_PATH=${FJ_PRELOAD%/*} gives "and with the filter on the library path"
 compile -fPIE -pie "$subject" -o linked -L"$FJ_BUILD/lib" -Wl,-rpath,"$FJ_BUILD/lib" -lfj
 gives "and for a program linked with libfj" 1 "$differ" compare ./linked runtime
 gives "a different status is shown with its errors" 1 \
-    $'exit status 3 instead of exit status 0, and the same output\n    oops' \
+    $'exit status 3 instead of exit status 0, and no output\n    oops' \
     compare ./subject '[[ $RUNTIME == libgomp ]] || { echo oops >&2; exit 3; }'
 gives "so is a crash" 1 "signal 11" compare ./subject '[[ $RUNTIME == libgomp ]] || kill -SEGV $$'
 gives "one wrong run in many is enough" 1 DISAGREES \
@@ -36,6 +36,32 @@ gives "a difference beside a timestamp is found" 1 "different output" \
 gives "--ignore leaves lines out" 0 "$agreed" \
     compare --ignore '^took .*s$' ./subject 'echo "took ${#RUNTIME}s"; echo done'
 gives "control characters are spelled out" 1 'libfj\x1b[2J' compare ./subject 'printf "$RUNTIME\e[2J"'
+
+has "a crash has no speed-up" \
+    "$(compare ./subject '[[ $RUNTIME == libfj ]] || kill -SEGV $$' | grep '^  libgomp ')" "none: the program"
+hasnt_speed_up() { ! compare --json ./subject "$1" | grep -q libfj_speed_up; }
+ok "nor has one on libfj" hasnt_speed_up '[[ $RUNTIME == libgomp ]] || kill -SEGV $$'
+progress='echo >>calls; seq "$(wc -l <calls)" | sed s/$/%/'
+gives "a wrong result amid progress lines is found" 1 DISAGREES \
+    compare ./subject "$progress; echo sum \${#RUNTIME}; $progress"
+gives "a right one is no full agreement" 0 "compared only in part with libgomp" \
+    compare ./subject "$progress; echo sum 7; $progress"
+gives "nor is silence" 0 "libfj has no result to compare" compare ./subject true
+
+gives "a file that agrees" 0 $'agrees with libgomp: the same exit status, and no output\n    out: the same' \
+    compare --file out ./subject 'echo 7 >out'
+gives "one that does not" 1 $'out: different contents\n    libgomp  libgomp' \
+    compare --file out ./subject 'echo $RUNTIME >out'
+gives "a binary one" 1 "out: different contents" compare --file out ./subject 'printf "\0$RUNTIME" >out'
+gives "one left by the run before" 1 "out: different contents" \
+    compare --file out ./subject '[[ $RUNTIME == libfj ]] || echo 7 >out'
+gives "one that nobody writes" 0 "out: NOT compared" compare --file out ./subject team
+is "and it is left alone" "$(<out)" 7
+
+teams() { "$@" | awk '/ MB/ { print $1, $2 }' | xargs; }
+is "each row has its real team" "$(teams compare --threads 1,3 env OMP_THREAD_LIMIT=2 ./subject team)" \
+    "libgomp 1 libfj 1 libgomp 2 libfj 2"
+is "or admits that it is hidden" "$(teams compare sh -c './subject team 2>/dev/null')" "libgomp ? libfj ?"
 
 gives "a launcher's children are compared" 0 "$agreed" compare sh -c './subject team; true'
 gives "a launcher with no OpenMP is not" 125 "libfj is not used: 'sh' made no call" compare sh -c true
@@ -93,6 +119,15 @@ if [[ $(LD_PRELOAD=libomp.so.5 ./subject 2>/dev/null) == libomp ]]; then
     printf 'int main(void) {\n#pragma omp target\n;\n}\n' | compile -x c - -o target
     gives "libomp is left out where it lacks an entry point" 0 "libomp is left out" \
         fjrun --compare --runs 2 ./target
+    mkdir conda && cp "$(LD_PRELOAD=libomp.so.5 ldd ./subject | awk '/libomp.so.5/ { print $3 }')" conda/libgomp.so.1
+    LD_LIBRARY_PATH=$PWD/conda gives "libomp is named, whatever its file is called" 0 \
+        "libfj agrees with libomp" fjrun --compare --runs 2 ./subject team
+    if clang -fopenmp -D_GNU_SOURCE -fPIE -pie "$subject" -o by_clang 2>/dev/null; then
+        is "a clang program's own runtime is its baseline" \
+            "$(teams fjrun --compare --runs 2 --threads 3 ./by_clang team)" "libomp 3 libfj 3"
+    else
+        skip "a clang program" "clang cannot build one"
+    fi
 else
     skip libomp "not installed"
 fi

@@ -1,5 +1,7 @@
 /* How fjrun --compare judges outputs and timings. */
-// test-sources: tools/compare/outputs.c tools/compare/statistics.c tools/util.c
+// clang-format off
+// test-sources: tools/compare/outputs.c tools/compare/shapes.c tools/compare/statistics.c tools/util.c
+// clang-format on
 // test-ways: linked
 #include "tests/harness/tap.h"
 #include "tools/compare/outputs.h"
@@ -69,15 +71,32 @@ TEST(shuffled_lines_are_still_checked)
 TEST(output_of_varying_length_is_checked_at_both_ends)
 {
     const char *first = "go\ntick\ntick\nsum 7\n", *second = "go\ntick\ntick\ntick\nsum 7\n";
-    CHECK_EQ(judged(first, second, "go\ntick\nsum 7\n"), OUTPUT_VARIES);
+    CHECK_EQ(judged(first, second, "go\ntick\nsum 7\n"), OUTPUT_PARTLY);
     CHECK_EQ(judged(first, second, "go\ntick\nsum 8\n"), OUTPUT_DIFFERS);
     CHECK_EQ(judged(first, second, "tick\nsum 7\n"), OUTPUT_DIFFERS);
     CHECK_EQ(judged(first, second, ""), OUTPUT_DIFFERS);
     CHECK_EQ(judged("", "a\n", "b\nc\n"), OUTPUT_UNCHECKED);
     /* A timing on the last line must not hide a wrong result above it. */
     first = "1%\nsum 7\ntook 1.1\n", second = "2%\n9%\nsum 7\ntook 1.2\n";
-    CHECK_EQ(judged(first, second, "5%\nsum 7\ntook 0.1\n"), OUTPUT_VARIES);
+    CHECK_EQ(judged(first, second, "5%\nsum 7\ntook 0.1\n"), OUTPUT_PARTLY);
     CHECK_EQ(judged(first, second, "5%\nsum 8\ntook 0.1\n"), OUTPUT_DIFFERS);
+}
+
+TEST(a_result_between_progress_lines_is_checked)
+{
+    const char *first = "3%\n41%\nsum 7\n88%\n", *second = "5%\nsum 7\n61%\n70%\n93%\n";
+    CHECK_EQ(judged(first, second, "9%\nsum 7\n99%\n"), OUTPUT_PARTLY);
+    CHECK_EQ(judged(first, second, "9%\nsum 8\n99%\n"), OUTPUT_DIFFERS);
+    CHECK_EQ(judged(first, second, "9%\nsum nan\n99%\n"), OUTPUT_DIFFERS);
+    CHECK_EQ(judged(first, second, "9%\n99%\n"), OUTPUT_DIFFERS);
+    /* Even where the runs happen to be equally long. */
+    second = "5%\nsum 7\n61%\n93%\n";
+    CHECK_EQ(judged(first, second, "9%\n19%\n29%\nsum 7\n"), OUTPUT_VARIES);
+    CHECK_EQ(judged(first, second, "9%\n19%\nsum 8\n29%\n"), OUTPUT_DIFFERS);
+    /* And within a line. */
+    CHECK_EQ(judged("1%\rsum 7\r2%\n", "3%\r4%\rsum 7\r5%\n", "6%\rsum 8\r7%\n"), OUTPUT_DIFFERS);
+    CHECK_EQ(judged("go . . sum 7\n", "go . . . sum 7\n", "go . . . . sum 7\n"), OUTPUT_VARIES);
+    CHECK_EQ(judged("go . . sum 7\n", "go . . . sum 7\n", "go . . . . sum 8\n"), OUTPUT_DIFFERS);
 }
 
 static bool near(double got, double want)

@@ -3,14 +3,23 @@
 #ifndef FJRUN_BINDINGS_H
 #define FJRUN_BINDINGS_H
 
-enum runtime { LIBGOMP, LIBFJ, LIBOMP, RUNTIMES };
+#include <stdbool.h>
 
-extern const char *const runtime_names[RUNTIMES];
+/* A set of runtimes. */
+enum { LIBGOMP = 1, LIBOMP = 2, LIBIOMP = 4, LIBFJ = 8 };
+
+struct served {
+    unsigned by;   /* the runtimes that got OpenMP calls */
+    bool uses_kmp; /* some of those were to libomp's own entry points */
+};
+
+/* Such as "libomp", or "libgomp+libomp". It lasts as long as the process. */
+const char *name_of_runtimes(unsigned set);
 
 /* Makes a folder for the logs. */
 const char *bindings_begin(void);
 
-/* Removes the folder. Returns a bit, 1 << RUNTIME, for each runtime that got OpenMP calls. */
-unsigned bindings_end(void);
+/* Removes the folder. */
+struct served bindings_end(void);
 
 #endif

@@ -1,6 +1,8 @@
 #include "tools/compare/measure.h"
 
+#include "tools/compare/files.h"
 #include "tools/compare/input.h"
+#include "tools/compare/teams.h"
 #include "tools/preload.h"
 #include "tools/program.h"
 
@@ -76,8 +78,9 @@ static _Noreturn void start(const struct launch *launch, const int standard[3])
     if (launch->binding_log) {
         set_variable("LD_DEBUG", "bindings");
         set_variable("LD_DEBUG_OUTPUT", format("%s/process", launch->binding_log));
+        request_team_sizes();
     }
-    _exit(become(launch->command));
+    _exit(become(launch->options->command));
 }
 
 /* Feeds CHILD its input until it ends. It leads a process group, which a signal or the deadline
@@ -112,6 +115,10 @@ static bool attend(pid_t child, int signals, double deadline)
 
 struct run measure(const struct launch *launch)
 {
+    const struct options *options = launch->options;
+    struct timespec marks[MAX_FILES];
+    for (int i = 0; i < options->file_count; i++)
+        marks[i] = file_mark(options->files[i]);
     int standard[] = {input_begin(), temporary_file(), temporary_file()};
     sigset_t usual;
     sigprocmask(SIG_BLOCK, &watched, &usual);
@@ -130,7 +137,7 @@ struct run measure(const struct launch *launch)
     close(standard[0]);
 
     struct run run = {0};
-    run.timed_out = attend(child, signals, began + (launch->time_limit ?: INFINITY));
+    run.timed_out = attend(child, signals, began + (options->time_limit ?: INFINITY));
     run.wall = now() - began;
     if (fatal_signal) {
         kill(-child, SIGKILL);
@@ -140,7 +147,9 @@ struct run measure(const struct launch *launch)
     wait4(child, &run.status, 0, &usage);
     run.cpu = seconds(usage.ru_utime) + seconds(usage.ru_stime);
     run.peak_bytes = usage.ru_maxrss * 1024;
-    run.output = map_file(standard[1]);
+    run.outputs[0] = map_file(standard[1]);
+    for (int i = 0; i < options->file_count && !launch->binding_log; i++)
+        run.outputs[1 + i] = file_snapshot(options->files[i], marks[i]);
     run.errors = map_file(standard[2]);
     close(standard[1]);
     close(standard[2]);

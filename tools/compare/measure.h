@@ -2,14 +2,16 @@
 #ifndef FJRUN_MEASURE_H
 #define FJRUN_MEASURE_H
 
-#include "tools/util.h"
+#include "tools/options.h"
+
+/* Standard output, and then the files that the options name. */
+enum { OUTPUTS = 1 + MAX_FILES };
 
 struct launch {
-    char **command;
+    const struct options *options;
     const char *preload;     /* or NULL */
-    const char *binding_log; /* a folder for the loader's record of symbol bindings, or NULL */
+    const char *binding_log; /* in a warm-up, a folder for the loader's log; else NULL */
     int threads;             /* or 0 */
-    double time_limit;       /* or 0 */
 };
 
 struct run {
@@ -17,7 +19,7 @@ struct run {
     long peak_bytes;
     int status; /* as from wait() */
     bool timed_out;
-    struct text output, errors; /* release with unmap_file() */
+    struct text outputs[OUTPUTS], errors; /* release with unmap_file() */
 };
 
 void measure_init(void);

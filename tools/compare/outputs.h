@@ -1,11 +1,12 @@
-/* Tells a real difference in output from one that libgomp shows between its own runs.
+/* Tells a real difference in output from one that the stock runtime shows between its own runs.
  *
- * Whatever all of libgomp's runs have in common must be in the other output too. That is the same
- * lines in the same order, except that:
- *   - a word that varies on libgomp, such as a timestamp, may be anything, and so may the
- *     timings on its line;
- *   - if libgomp's lines come in varying order, any order will do;
- *   - if their number varies, only the lines that they all start and end with count. */
+ * Whatever all of those runs have in common must be in the other output too. That is the same lines
+ * in the same order, except that:
+ *   - a word that varies there, such as a timestamp, may be anything, and so may the timings on its
+ *     line;
+ *   - if their lines come in varying order, any order will do;
+ *   - if their number varies, a kind of line that comes a varying number of times is not compared,
+ *     unless all runs start or end with it. */
 #ifndef FJRUN_OUTPUTS_H
 #define FJRUN_OUTPUTS_H
 
@@ -15,16 +16,19 @@
 
 /* From best to worst. */
 enum likeness {
+    OUTPUT_NONE, /* there was none on either */
     OUTPUT_SAME,
-    OUTPUT_VARIES,    /* differs only where libgomp differs from itself */
-    OUTPUT_UNCHECKED, /* libgomp's runs have nothing in common */
-    OUTPUT_REORDERED, /* the same lines, in an order that libgomp kept and this did not */
+    OUTPUT_VARIES,    /* differs only where the stock runtime differs from itself */
+    OUTPUT_PARTLY,    /* likewise, but whole lines were not compared */
+    OUTPUT_UNCHECKED, /* the stock runtime's runs have nothing in common */
+    OUTPUT_REORDERED, /* the same lines, in an order that those runs kept and this did not */
     OUTPUT_DIFFERS,
 };
 
 struct output_verdict {
     enum likeness likeness;
     struct text expected, found; /* the first lines that differ; START is NULL past the end */
+    size_t compared, lines;      /* for OUTPUT_PARTLY */
 };
 
 struct baseline;

@@ -43,23 +43,26 @@ static void print_time(double seconds)
         printf(" %8.2f s ", seconds);
 }
 
-static void print_row(const struct trial *trial, enum runtime runtime, double time_limit)
+static void print_row(const struct trial *trial, enum row row, double time_limit)
 {
-    const struct series *series = &trial->on[runtime];
-    printf("  %-8s", runtime_names[runtime]);
+    const struct series *series = &trial->on[row];
+    printf("  %-8s", series->name);
     if (series->timed_out) {
         printf(" stopped at the time limit of %g s\n", time_limit);
         return;
     }
+    printf(series->team ? " %5d" : "     ?", series->team);
     print_time(geometric_mean(series->wall, series->timed));
     print_time(geometric_mean(series->cpu, series->timed));
     printf(" %9.1f MB", 1e-6 * (double)series->peak_bytes);
     struct speed_up gain;
-    if (speed_up_over(trial, runtime, &gain))
+    if (speed_up_over(trial, row, &gain))
         printf("   %.2fx (%.2f to %.2f), %s", gain.ratio, gain.low, gain.high,
                gain.noise       ? "only noise"
                : gain.ratio > 1 ? "faster"
                                 : "slower");
+    else if (has_failed(series))
+        fputs("   none: the program failed", stdout);
     putchar('\n');
 }
 
@@ -72,7 +75,8 @@ static void print_status(int status)
 }
 
 /* Long lines are shown from shortly before their first difference. */
-static void print_differing_lines(struct output_verdict verdict, enum runtime runtime)
+static void print_differing_lines(const struct trial *trial, enum row row,
+                                  struct output_verdict verdict)
 {
     struct text lines[] = {verdict.expected, verdict.found};
     size_t common = 0;
@@ -81,7 +85,7 @@ static void print_differing_lines(struct output_verdict verdict, enum runtime ru
         common++;
     size_t from = common < EXCERPT_BYTES ? 0 : common - EXCERPT_BYTES / 2;
     for (int i = 0; i < 2; i++) {
-        printf("    %-8s ", runtime_names[i ? runtime : LIBGOMP]);
+        printf("    %-8s ", trial->on[i ? row : STOCK].name);
         print_escaped(stdout, lines[i], from, EXCERPT_BYTES);
         if (!lines[i].start)
             fputs("(no such line)", stdout);
@@ -91,56 +95,96 @@ static void print_differing_lines(struct output_verdict verdict, enum runtime ru
     }
 }
 
-static void print_verdict(const struct trial *trial, enum runtime runtime)
+/* NAME is NULL for standard output. */
+static void print_output(const struct trial *trial, enum row row, struct output_verdict verdict,
+                         const char *name)
 {
-    static const char *const outputs[] = {
-        [OUTPUT_SAME] = "the same output",
-        [OUTPUT_VARIES] = "the same output, apart from what varies on libgomp itself",
-        [OUTPUT_UNCHECKED] = "output not checked, since all of it varies on libgomp itself",
-        [OUTPUT_REORDERED] = "the same lines of output in another order",
-        [OUTPUT_DIFFERS] = "different output",
-    };
-    const struct series *series = &trial->on[runtime];
-    printf("  %s ", runtime_names[runtime]);
+    const char *stock = trial->on[STOCK].name;
+    const char *what = name ? "contents" : "output";
+    if (name)
+        printf("    %s: ", name);
+    switch (verdict.likeness) {
+    case OUTPUT_NONE:
+        puts(name ? "NOT compared, since neither run wrote anything there" : "no output");
+        return;
+    case OUTPUT_SAME:
+        printf("the same %s\n", what);
+        return;
+    case OUTPUT_VARIES:
+        printf("the same %s, apart from what varies on %s itself\n", what, stock);
+        return;
+    case OUTPUT_PARTLY:
+        printf("%zu of %zu lines; the rest were NOT compared, since their number varies on %s "
+               "itself\n",
+               verdict.compared, verdict.lines, stock);
+        return;
+    case OUTPUT_UNCHECKED:
+        printf("%s NOT compared, since all of it varies on %s itself\n", what, stock);
+        return;
+    case OUTPUT_REORDERED:
+        printf("the same lines of %s in another order\n", what);
+        break;
+    case OUTPUT_DIFFERS:
+        printf("different %s\n", what);
+    }
+    if (!verdict.expected.start && !verdict.found.start)
+        return;
+    print_differing_lines(trial, row, verdict);
+    if (verdict.likeness == OUTPUT_DIFFERS && row == OURS)
+        puts("    (--ignore REGEX leaves out lines that may differ, such as timings)");
+}
+
+static void print_verdict(const struct options *options, const struct trial *trial, enum row row)
+{
+    static const char *const verdicts[] = {[AGREES] = "agrees with",
+                                           [AGREES_IN_PART] = "was compared only in part with",
+                                           [NOTHING_COMPARED] = "has no result to compare with",
+                                           [DISAGREES] = "DISAGREES with"};
+    const struct series *series = &trial->on[row], *stock = &trial->on[STOCK];
     if (!series->judged) {
-        puts("was not checked against libgomp: one of them never finished");
+        printf("  %s was not checked against %s: one of them never finished\n", series->name,
+               stock->name);
         return;
     }
-    printf("%s libgomp: ", disagrees(series) ? "DISAGREES with" : "agrees with");
+    enum agreement verdict = agreement(series, options);
+    printf("  %s %s %s: ", series->name, verdicts[verdict], stock->name);
     if (series->odd_status < 0) {
         fputs("the same exit status", stdout);
     } else {
         print_status(series->statuses[series->odd_status]);
         fputs(" instead of ", stdout);
-        print_status(trial->on[LIBGOMP].statuses[0]);
+        print_status(stock->statuses[0]);
     }
-    printf(", and %s\n", outputs[series->output.likeness]);
-    if (series->output.likeness >= OUTPUT_REORDERED)
-        print_differing_lines(series->output, runtime);
-    if (series->output.likeness == OUTPUT_DIFFERS && runtime == LIBFJ)
-        puts("    (--ignore REGEX leaves out lines that may differ, such as timings)");
+    fputs(", and ", stdout);
+    for (int i = 0; i <= options->file_count; i++)
+        print_output(trial, row, series->outputs[i].verdict, i ? options->files[i - 1] : NULL);
+    if (verdict == NOTHING_COMPARED && row == OURS && !options->file_count)
+        puts("    (--file FILE compares a file that the program writes)");
     if (series->odd_status >= 0)
         print_errors(stdout, series->errors[series->odd_status]);
 }
 
-static void print_trial(const struct trial *trial, double time_limit)
+static void print_trial(const struct options *options, const struct trial *trial)
 {
     if (trial->threads)
         printf("With %d thread%s:\n", trial->threads, trial->threads == 1 ? "" : "s");
-    printf("  %-8s %11s %11s %12s   %s\n", "runtime", "wall time", "CPU time", "peak memory",
-           "libfj's speed-up (95% interval)");
-    for (enum runtime runtime = 0; runtime < RUNTIMES; runtime++)
-        if (trial->on[runtime].wanted)
-            print_row(trial, runtime, time_limit);
+    printf("  %-8s %5s %11s %11s %12s   %s\n", "runtime", "team", "wall time", "CPU time",
+           "peak memory", "libfj's speed-up (95% interval)");
+    for (enum row row = 0; row < ROWS; row++)
+        if (trial->on[row].wanted)
+            print_row(trial, row, options->time_limit);
     putchar('\n');
-    for (enum runtime runtime = LIBFJ; runtime < RUNTIMES; runtime++)
-        if (trial->on[runtime].wanted)
-            print_verdict(trial, runtime);
+    for (enum row row = OURS; row < ROWS; row++)
+        if (trial->on[row].wanted)
+            print_verdict(options, trial, row);
 
-    const struct series *stock = &trial->on[LIBGOMP];
+    const struct series *stock = &trial->on[STOCK];
+    if (trial->threads && stock->team && stock->team != trial->threads)
+        printf("  The program chose a team of %d itself, whatever OMP_NUM_THREADS said.\n",
+               stock->team);
     for (int i = 0; i < stock->status_count; i++)
         if (stock->statuses[i] != 0) {
-            fputs("  On libgomp itself the program ends with ", stdout);
+            printf("  On %s itself the program ends with ", stock->name);
             print_status(stock->statuses[i]);
             putchar('\n');
             print_errors(stdout, stock->errors[i]);
@@ -152,6 +196,6 @@ void print_table(const struct options *options, const struct trial *trials)
     printf("Means of %d interleaved runs on each runtime\n", options->runs);
     for (int i = 0; i < options->thread_counts; i++) {
         putchar('\n');
-        print_trial(&trials[i], options->time_limit);
+        print_trial(options, &trials[i]);
     }
 }

@@ -14,8 +14,10 @@ static inline void fjomp_lock_init(fj_lock *lock)
 static inline void fjomp_count_hold(void)
 {
     struct fjomp_member *member = fjomp_member_if_any();
-    if (member)
+    if (member) {
         member->worker.holds++;
+        fj_self->takes.count++;
+    }
 }
 
 FJ_COLD void fjomp_lock_take_with_events(enum fjomp_mutex kind, fj_lock *lock);

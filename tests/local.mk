@@ -35,7 +35,7 @@ large_tests = tests/teams/nesting.c tests/teams/wakeups.c \
 TESTS += $(large_tests) tests/harness/self.sh \
 	tests/teams/host.c tests/teams/tree.c \
 	tests/teams/regions.c tests/teams/identity.c tests/teams/synchronisation.c \
-	tests/teams/locks.c tests/teams/waiting.c tests/teams/fortran.f90 \
+	tests/teams/locks.c tests/teams/allocator.c tests/teams/waiting.c tests/teams/fortran.f90 \
 	tests/tasks/basics.c tests/tasks/at_once.c tests/tasks/deferral.c tests/tasks/order.c \
 	tests/tasks/mark.c tests/tasks/waits.c tests/tasks/alone.c \
 	tests/tasks/detach.c tests/tasks/taskloop.c tests/tasks/reductions.c tests/tasks/cancel.c \

@@ -33,6 +33,11 @@ struct fj_thread {
         uint64_t avoid_yields_until, regained_cpu_at;
     } waiting;
 
+    /* How many of the program's locks it has taken since it last waited for one. See lock.c. */
+    struct fj_thread_takes {
+        uint64_t count, since;
+    } takes;
+
     /* Its last turn at a busy lock. See cohort.c. */
     struct fj_thread_cohort {
         const void *lock;

@@ -23,12 +23,16 @@ enum {
 
 /* Locks. */
 enum {
+    /* Less than it takes to move a lock and its data to another cache. */
+    FJ_LOCK_HAMMERING_NS = 100,
     /* A few times what it costs to wake a thread. A slower lock gains nothing from a queue. */
     FJ_LOCK_STALL_NS = 20000,
     /* Finding a stall again then wastes a few percent at most. */
     FJ_LOCK_QUEUE_CLOSED_NS = 1000000,
     /* A lock that is handed to a sleeper lies idle until it wakes: a few percent of this. */
     FJ_LOCK_STARVING_NS = 1000000,
+    /* Keeps the cost of membarrier calls for locks under a percent. */
+    FJ_LOCK_UNFENCING_NS = 2000000,
 };
 
 /* Stealing. */
@@ -59,6 +63,18 @@ enum { FJ_STALL_NS = 1000000000 };
 enum { FJ_STORE_DRAIN_NS = 10000000 };
 
 /* Loops. */
+enum {
+    /* How long a contended line takes to move: at best, within a large cache, and between caches. */
+    FJ_LEAST_LINE_NS = 20,
+    FJ_NEAR_LINE_NS = 50,
+    FJ_FAR_LINE_NS = 120,
+    /* A team whose chunks follow each other more slowly is not held up by the counter's line. */
+    FJ_TINY_CHUNK_NS = 150,
+    /* A claim that takes this long has queued behind several others. */
+    FJ_QUEUED_CLAIM_NS = 600,
+    /* Long enough for a large team to leave a barrier and ask for chunks. */
+    FJ_COMBINER_GRACE_NS = 2500,
+};
 
 /* Pools. */
 

@@ -16,8 +16,7 @@ void fj_arena_enrol(struct fj_arena *arena, struct fj_worker *worker)
     FJ_ASSERT(index < FJ_MAX_WORKERS);
     if (index == 0)
         atomic_init(&arena->notices, FJ_NO_TASKS | FJ_FENCED);
-    else
-        fj_membarrier_register_if_quick();
+    fj_membarrier_register_if_quick();
     if (!table || index == table->capacity) {
         unsigned capacity = table ? 4 * index : 8;
         struct fj_worker_table *larger =

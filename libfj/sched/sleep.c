@@ -131,9 +131,8 @@ void fj_announce_push(struct fj_worker *worker, const struct fj_frame *parent,
  * fencing now start again, and their earlier stores are given ample time to become visible. */
 static void return_to_fences(struct fj_arena *arena)
 {
-    _Atomic uint32_t never_woken = 0;
     atomic_fetch_or(&arena->notices, FJ_FENCED);
-    fj_os_sleep(&never_woken, 0, FJ_STORE_DRAIN_NS);
+    fj_await_store_buffers();
 }
 
 static void force(struct fj_arena *arena)

@@ -30,13 +30,6 @@ static inline bool fj_backoff_may_spin(void)
 /* For a wait that nobody will signal, because the other party is a few instructions from done. */
 void fj_backoff_unsignalled(struct fj_backoff *backoff);
 
-/* How long to sleep after NAPS naps have run out, before looking again. They grow eightfold, so an
- * idle thread soon costs nothing. */
-static inline uint64_t fj_nap_length(unsigned naps)
-{
-    return (uint64_t)8000000 << 3 * FJ_MIN(naps, 8);
-}
-
 /* How long waiters stay awake, in nanoseconds. A negative value restores the default. */
 void fj_backoff_set_patience(int64_t patience_ns);
 

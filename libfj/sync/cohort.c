@@ -64,7 +64,7 @@ static int32_t ahead_of(const struct queue *queue, uint32_t ticket)
 static bool await_turn(struct queues *queues, const struct queue *queue, uint32_t ticket,
                        struct fj_backoff *backoff)
 {
-    uint64_t looked_at = 0;
+    int64_t looked_at = backoff->waited;
     uint32_t seen = 0;
     for (int32_t ahead; (ahead = ahead_of(queue, ticket)) > 0;) {
         if (fj_load(&queues->closed_until, relaxed))
@@ -72,12 +72,11 @@ static bool await_turn(struct queues *queues, const struct queue *queue, uint32_
         for (int32_t step = 0; step < ahead; step++)
             if (!fj_backoff_step(backoff))
                 return close_queues(queues);
-        looked_at = looked_at ? looked_at : backoff->now;
-        if (backoff->now - looked_at > (uint64_t)ahead * FJ_LOCK_STALL_NS) {
+        if (backoff->waited - looked_at > (int64_t)ahead * FJ_LOCK_STALL_NS) {
             uint32_t before = seen;
             if ((seen = progress(queues)) == before)
                 return close_queues(queues);
-            looked_at = backoff->now;
+            looked_at = backoff->waited;
         }
     }
     return true;
@@ -93,13 +92,10 @@ static void pass_turn(struct queue *queue, uint32_t ticket)
 
 static bool poll_in_turn(struct queues *queues, fj_lock *lock, struct fj_backoff *backoff)
 {
-    uint64_t began = 0;
+    int64_t began = backoff->waited;
     while (!fj_lock_try(lock)) {
         do {
-            if (!fj_backoff_step(backoff))
-                return close_queues(queues);
-            began = began ? began : backoff->now;
-            if (backoff->now - began > FJ_LOCK_STALL_NS)
+            if (!fj_backoff_step(backoff) || backoff->waited - began > FJ_LOCK_STALL_NS)
                 return close_queues(queues);
         } while (fj_load(lock, relaxed) != FJ_UNLOCKED);
     }
@@ -108,8 +104,7 @@ static bool poll_in_turn(struct queues *queues, fj_lock *lock, struct fj_backoff
 
 static void remember(struct fj_thread_cohort memory)
 {
-    /* The record of a thread that has no worker may be the read-only one. */
-    if (fj_self->worker[FJ_TEAMS] || fj_self->worker[FJ_POOLS])
+    if (fj_thread_is_attached())
         fj_self->cohort = memory;
 }
 

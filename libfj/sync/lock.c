@@ -15,6 +15,11 @@
  * releaser leaves the word locked and answers GRANTED. Each waiter starts to lose only at the front
  * of the list, so however many there are, such slow hand-overs stay rare.
  *
+ * While its list is empty, a release can be a plain store, which saves a third of a lock's cost. The
+ * first waiter sets the list's fj_lock_is_fenced and calls membarrier before its step 1. A release
+ * that had read the old value has then made its store, or else reads the flag again after it, and
+ * makes up for the mark that it may have erased by answering a waiter.
+ *
  * Taking the word (acquire) pairs with releasing it, and so does reading GRANTED with writing it. */
 #include "libfj/sync/lock.h"
 
@@ -27,11 +32,14 @@
 
 #include <string.h>
 
-/* Each poll takes the line from a holder that may be about to take the lock again, with the guarded
- * data in its cache. So polls are this many pauses apart. */
-enum { FIRST_GAP = 4, LONGEST_GAP = 32 };
+/* The pauses between polls double from the first to the last. */
+struct gaps {
+    unsigned first, last;
+};
 
-enum { LIST_BITS = 7, LIST_SPINS = 100 };
+static const struct gaps PROMPT = {1, 16}, RARE = {32, 128};
+
+enum { LIST_SPINS = 100, MOST_LOSSES = 256 /* in case the clock stands still */ };
 
 enum answer { AWAKE, ASLEEP, RETRY, RETRY_AND_MARK, GRANTED };
 
@@ -48,7 +56,9 @@ static struct list {
     FJ_OWN_LINE _Atomic uint32_t lock;
     uint64_t numbers;
     struct waiter *first, *last;
-} lists[1 << LIST_BITS];
+} lists[1 << FJ_LOCK_LIST_BITS];
+
+FJ_OWN_LINE _Atomic bool fj_lock_is_fenced[1 << FJ_LOCK_LIST_BITS];
 
 /* The waiters are threads that a child does not have. */
 static void empty_lists(void)
@@ -68,7 +78,7 @@ __attribute__((constructor(101))) static void watch_forks(void)
 /* The three-state lock of Drepper's "Futexes Are Tricky". */
 static struct list *lock_list_of(const fj_lock *lock)
 {
-    struct list *list = &lists[fj_hash(lock) >> (64 - LIST_BITS)];
+    struct list *list = &lists[fj_lock_hash(lock)];
     for (unsigned spins = 0; spins < LIST_SPINS; spins++, fj_os_relax())
         if (fj_load(&list->lock, relaxed) == FJ_UNLOCKED && fj_lock_try(&list->lock))
             return list;
@@ -114,10 +124,33 @@ static struct waiter *remove_oldest(struct list *list, const fj_lock *lock, bool
     return oldest;
 }
 
+static void begin_fencing(const struct list *list)
+{
+    if (fj_load(&fj_lock_is_fenced[list - lists], relaxed))
+        return;
+    fj_store(&fj_lock_is_fenced[list - lists], true, seq_cst);
+    if (fj_load(&fj_membarrier_was_ready, seq_cst) && !fj_membarrier())
+        fj_await_store_buffers();
+}
+
+/* Rarely, since the next waiter then interrupts every thread. */
+static void consider_unfencing(const struct list *list)
+{
+    static _Atomic uint64_t last;
+    if (list->first || !fj_membarrier_is_ready())
+        return;
+    uint64_t now = fj_os_now();
+    if (now - fj_load(&last, relaxed) > FJ_LOCK_UNFENCING_NS) {
+        fj_store(&last, now, relaxed);
+        fj_store(&fj_lock_is_fenced[list - lists], false, relaxed);
+    }
+}
+
 /* Returns false if the lock is free. */
 static bool park(fj_lock *lock, struct waiter *waiter)
 {
     struct list *list = lock_list_of(lock);
+    begin_fencing(list);
     uint32_t seen = FJ_LOCKED;
     bool is_held =
         fj_cas(lock, &seen, FJ_LOCKED_WITH_WAITERS, relaxed, relaxed) || seen != FJ_UNLOCKED;
@@ -143,14 +176,15 @@ static enum answer await_answer(struct waiter *waiter, struct fj_backoff *backof
     return answer;
 }
 
-void fj_lock_release_and_wake(fj_lock *lock)
+void fj_lock_wake(fj_lock *lock, bool is_held)
 {
     bool more = false;
     struct list *list = lock_list_of(lock);
     struct waiter *waiter = remove_oldest(list, lock, &more);
-    bool grants = waiter && waiter->is_starving;
-    if (!grants)
+    bool grants = is_held && waiter && waiter->is_starving;
+    if (is_held && !grants)
         fj_store(lock, FJ_UNLOCKED, release);
+    consider_unfencing(list);
     unlock_list(list);
     fj_jitter();
     if (!waiter)
@@ -167,9 +201,9 @@ static bool try_as(fj_lock *lock, uint32_t state)
 }
 
 /* Returns false after one poll at each gap, or when it is time to sleep. */
-static bool poll(fj_lock *lock, uint32_t state, struct fj_backoff *backoff)
+static bool poll(fj_lock *lock, uint32_t state, struct gaps gaps, struct fj_backoff *backoff)
 {
-    for (unsigned gap = FIRST_GAP; gap <= LONGEST_GAP; gap *= 2) {
+    for (unsigned gap = gaps.first; gap <= gaps.last; gap *= 2) {
         for (unsigned step = 0; step < gap; step++)
             if (!fj_backoff_step(backoff))
                 return false;
@@ -183,12 +217,12 @@ static void wait_parked(fj_lock *lock, struct fj_backoff *backoff)
 {
     struct waiter waiter = {.lock = lock};
     uint32_t state = FJ_LOCKED;
-    uint64_t losing_since = 0;
+    uint64_t losing_since = 0, losses = 0;
     do {
         if (waiter.number) {
             uint64_t now = fj_os_now();
-            losing_since = losing_since ? losing_since : now;
-            waiter.is_starving = now - losing_since >= FJ_LOCK_STARVING_NS;
+            losing_since = losses++ ? losing_since : now;
+            waiter.is_starving = now - losing_since >= FJ_LOCK_STARVING_NS || losses > MOST_LOSSES;
         }
         if (park(lock, &waiter)) {
             enum answer answer = await_answer(&waiter, backoff);
@@ -196,14 +230,24 @@ static void wait_parked(fj_lock *lock, struct fj_backoff *backoff)
                 return;
             state = answer == RETRY ? FJ_LOCKED : FJ_LOCKED_WITH_WAITERS;
         }
-    } while (!try_as(lock, state) && !poll(lock, state, backoff));
+    } while (!try_as(lock, state) && !poll(lock, state, PROMPT, backoff));
+}
+
+/* Threads that do next to nothing between locks go fastest one at a time, each with the lock and
+ * its data in its own cache. */
+static bool is_hammering(void)
+{
+    const struct fj_thread_takes *takes = &fj_self->takes;
+    return takes->count > 1 && fj_os_now() - takes->since < takes->count * FJ_LOCK_HAMMERING_NS;
 }
 
 void fj_lock_wait(fj_lock *lock)
 {
     struct fj_backoff backoff = {0};
-    if (fj_self->cohort.lock != lock && poll(lock, FJ_LOCKED, &backoff))
-        return;
-    if (!fj_cohort_take(lock, &backoff) && !fj_lock_try(lock))
+    bool was_busy = fj_self->cohort.lock == lock;
+    if ((was_busy || !poll(lock, FJ_LOCKED, is_hammering() ? RARE : PROMPT, &backoff)) &&
+        !fj_cohort_take(lock, &backoff) && !fj_lock_try(lock))
         wait_parked(lock, &backoff);
+    if (fj_self->takes.count && !fj_self->cohort.lock)
+        fj_self->takes = (struct fj_thread_takes){0, fj_os_now()};
 }

@@ -1,10 +1,14 @@
 #include "libfj/sync/membarrier.h"
 
+#include "libfj/base/tuning.h"
 #include "libfj/os/membarrier.h"
+#include "libfj/os/os.h"
 
 /* A child of fork() inherits the kernel's registration along with this. If it inherits
  * REGISTERING, it goes on with ordinary fences. */
 static _Atomic enum { UNREGISTERED, REGISTERING, READY, REFUSED } state;
+
+_Atomic bool fj_membarrier_was_ready;
 
 static bool begin_registering(void)
 {
@@ -15,7 +19,9 @@ static bool begin_registering(void)
 
 static void *register_process(FJ_UNUSED void *argument)
 {
-    fj_store(&state, fj_os_membarrier_register() ? READY : REFUSED, seq_cst);
+    bool is_ready = fj_os_membarrier_register();
+    fj_store(&state, is_ready ? READY : REFUSED, seq_cst);
+    fj_store(&fj_membarrier_was_ready, is_ready, seq_cst);
     return NULL;
 }
 
@@ -42,4 +48,10 @@ bool fj_membarrier(void)
         return true;
     fj_store(&state, REFUSED, seq_cst);
     return false;
+}
+
+void fj_await_store_buffers(void)
+{
+    _Atomic uint32_t never_woken = 0;
+    fj_os_sleep(&never_woken, 0, FJ_STORE_DRAIN_NS);
 }

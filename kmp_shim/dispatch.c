@@ -6,6 +6,8 @@
 #include "omp/ordered.h"
 #include "omp/routines.h"
 
+enum { FJKMP_NONMONOTONIC = 1 << 30 };
+
 /* Turns a runtime schedule into the kind that it stands for. */
 static int32_t consult_icvs(const struct fjomp_icvs *icvs, bool simd, int64_t *chunk)
 {
@@ -58,12 +60,21 @@ static void set_schedule(const struct fjomp_member *member, struct fjomp_loop *l
     }
 }
 
+static bool may_steal(const struct fjomp_member *member, int32_t schedule)
+{
+    int32_t kind = fjkmp_plain_schedule(schedule);
+    if (kind == FJKMP_RUNTIME && (fjomp_member_icvs(member)->schedule & omp_sched_monotonic))
+        return false;
+    return kind == FJKMP_STATIC_STEAL || (schedule & FJKMP_NONMONOTONIC);
+}
+
 /* SITE tells the construct from others. Its location cannot: without -g, they all share one. */
 static void enter(struct fjomp_loop loop, int32_t schedule, int64_t chunk, const void *site)
 {
     struct fjomp_member *member = fjomp_member();
     int32_t kind = fjkmp_plain_schedule(schedule);
     loop.ordered = kind >= FJKMP_STATIC_CHUNKED + FJKMP_ORDERED;
+    loop.steals = may_steal(member, schedule);
     member->clauses.step = (int64_t)loop.step;
     member->clauses.ordered_done = 0;
     set_schedule(member, &loop, loop.ordered ? kind - FJKMP_ORDERED : kind, chunk);

@@ -1,5 +1,8 @@
 libfj_la_SOURCES += \
-	omp/batch.c omp/batch.h \
+	omp/bias.c omp/bias.h \
+	omp/combiner.c omp/combiner.h \
+	omp/progress.c omp/progress.h \
+	omp/ranges.c omp/ranges.h \
 	omp/cancel.c omp/cancel.h \
 	omp/clauses.h \
 	omp/combine.c omp/combine.h \

@@ -4,7 +4,8 @@
 #ifndef FJOMP_LOOP_H
 #define FJOMP_LOOP_H
 
-#include "libfj/base/base.h"
+#include "omp/bias.h"
+#include "omp/combiner.h"
 
 struct fjomp_reductions;
 
@@ -13,13 +14,21 @@ _Static_assert(sizeof(long) == sizeof(uint64_t), "libfj needs a 64-bit system");
 /* As in omp_sched_t, where 0 is unused. */
 enum fjomp_schedule { FJOMP_RUNTIME, FJOMP_STATIC, FJOMP_DYNAMIC, FJOMP_GUIDED, FJOMP_AUTO };
 
+/* Where a member gets the number of its next chunk. */
+enum fjomp_claims { FJOMP_BY_INDEX, FJOMP_COUNTED, FJOMP_BIASED, FJOMP_COMBINED, FJOMP_STOLEN };
+
 struct fjomp_loop {
     uint64_t start, end, step;
     uint64_t count; /* of iterations */
     uint64_t chunk;
     unsigned char schedule;
     bool ordered;
-    bool has_extras; /* its share holds memory */
+    bool steals; /* if it is dynamic, its chunks may start in any order: see ranges.c */
+
+    /* In a share's copy. */
+    bool has_extras; /* the share holds memory */
+    unsigned char claims;
+    unsigned filler : 24; /* the member that came first */
 };
 
 static inline struct fjomp_loop fjomp_loop_unsigned(bool up, uint64_t start, uint64_t end,
@@ -49,7 +58,7 @@ static inline uint64_t fjomp_loop_value(const struct fjomp_loop *loop, uint64_t 
 
 /* What else a construct may need. */
 struct fjomp_loop_extras {
-    const void *site; /* identifies the construct, or NULL if chunks must go singly */
+    const void *site;                    /* identifies the construct, or NULL */
     struct fjomp_reductions *reductions; /* task reductions */
     void **memory;          /* holds a size, and gets that many zeroed bytes that the team shares */
     unsigned depth;         /* of a doacross nest */
@@ -64,38 +73,24 @@ struct fjomp_combined_loop {
     bool is_sections;
 };
 
-enum { FJOMP_LOOP_SITES = 16 };
-
-/* Until when the loops in each slot may not claim chunks in batches. See batch.c. */
-struct fjomp_loop_bans {
-    _Atomic uint64_t until[FJOMP_LOOP_SITES];
-};
-
-struct fjomp_batching {
-    struct fjomp_loop_site {
-        const void *key;
-        uint64_t tiny_chunks;
-
-    } sites[FJOMP_LOOP_SITES];
-    struct fjomp_loop_site *site; /* the current loop's, or NULL if it is not being timed */
-    uint64_t since, chunks;       /* the time and the chunks claimed since the last review */
-    uint64_t size;
-};
-
 /* A member's view of its current loop. */
 struct fjomp_loop_state {
     struct fjomp_loop loop;
     struct fjomp_share *share;
-    uint64_t from, to;   /* its current iterations */
-    uint64_t chunks;     /* in the whole loop */
-    uint64_t next_chunk; /* static: the next that is its own */
+    uint64_t from, to; /* its current iterations; stale while it holds a bias */
+    uint64_t chunk;    /* their number */
+    uint64_t chunks;   /* in the whole loop; if it is guided, no fewer */
+    uint64_t stride;   /* how far the loop variable moves in a whole chunk */
     unsigned members;
     unsigned depth;  /* of a doacross nest, or 0 */
+    unsigned victim; /* whose range it tries to steal first */
     bool has_duties; /* it must do more at the end of a chunk than take the next */
     bool owes_turn;  /* it has a chunk of an ordered loop */
+    struct fjomp_turn *turns;
     struct fjomp_doacross *doacross;
     uint64_t seen_iteration, seen_progress; /* at its last doacross wait */
-    struct fjomp_batching batching;
+    struct fjomp_requester requester;
+    FJ_OWN_LINE struct fjomp_bias bias;
 };
 
 struct fjomp_member;

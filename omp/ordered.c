@@ -2,12 +2,37 @@
 
 #include "libfj/base/fail.h"
 #include "libfj/base/split.h"
+#include "libfj/sched/arena.h"
+#include "omp/progress.h"
 
 #include <stdlib.h>
 
+/* A member passes the turn before it takes another chunk, so the chunks that await theirs are
+ * consecutive, and no more than the members. Each has one of these to itself. */
+struct fjomp_turn {
+    FJ_OWN_LINE _Atomic uint64_t chunk;
+    _Alignas(64) struct fjomp_sleepers sleepers;
+};
+
+void fjomp_turns_fill(struct fjomp_member *member)
+{
+    struct fjomp_share *share = member->loop.share;
+    unsigned members = member->loop.members;
+    if (share->turn_count < members) {
+        free(share->turns);
+        share->turns = fj_allocate_lines(members * sizeof *share->turns);
+        share->turn_count = members;
+    }
+    for (unsigned i = 0; i < members; i++)
+        fj_store(&share->turns[i].chunk, 0, relaxed);
+}
+
 static void await_turn(struct fjomp_member *member)
 {
-    fjomp_share_await(member, &member->loop.share->turn, member->loop.from);
+    const struct fjomp_loop_state *state = &member->loop;
+    struct fjomp_turn *turn = &state->turns[state->chunk % state->members];
+    if (fj_load(&turn->chunk, acquire) < state->chunk)
+        fjomp_progress_await(member, &turn->sleepers, &turn->chunk, state->chunk);
 }
 
 void fjomp_ordered_begin(struct fjomp_member *member)
@@ -27,9 +52,13 @@ void fjomp_ordered_end(FJ_UNUSED struct fjomp_member *member)
 
 void fjomp_ordered_pass_turn(struct fjomp_member *member)
 {
+    struct fjomp_loop_state *state = &member->loop;
+    if (!state->owes_turn)
+        return;
     await_turn(member);
-    fjomp_share_announce(member, &member->loop.share->turn, member->loop.to);
-    member->loop.owes_turn = false;
+    struct fjomp_turn *turn = &state->turns[(state->chunk + 1) % state->members];
+    fjomp_progress_store(&turn->sleepers, &turn->chunk, state->chunk + 1);
+    state->owes_turn = false;
 }
 
 /* A lane is a run of outer iterations that one member does in order: all of its own in a static
@@ -41,17 +70,30 @@ struct fjomp_doacross {
     uint64_t inner; /* positions in each iteration of the worksharing loop */
     size_t stride;  /* between words of progress: 1 if each is written only once */
     _Atomic uint64_t *progress;
+    uint64_t mask; /* gives a lane's sleepers */
+    struct fjomp_sleepers *sleepers;
     uint64_t counts[];
 };
 
-struct fjomp_doacross *fjomp_doacross_new(const struct fjomp_loop *loop, unsigned members,
-                                          unsigned depth, const uint64_t *counts)
+struct fjomp_doacross *fjomp_doacross_new(const struct fjomp_member *member, const uint64_t *counts)
 {
+    const struct fjomp_loop *loop = &member->loop.loop;
+    unsigned members = member->loop.members, depth = member->loop.depth;
+    size_t lists = (size_t)2 << (31 - __builtin_clz(members - 1));
     uint64_t run = loop->schedule == FJOMP_DYNAMIC ? loop->chunk : 1;
     uint64_t lanes = loop->schedule == FJOMP_STATIC ? members : loop->count / run + 1;
     size_t stride = loop->schedule != FJOMP_STATIC && depth == 1 && run == 1 ? 1 : 8;
-    size_t header = fj_round_up(sizeof(struct fjomp_doacross) + depth * sizeof *counts, FJ_APART);
-    struct fjomp_doacross *nest = fj_allocate_zeroed(lanes + header, stride * sizeof(uint64_t));
+    size_t sleepers_at = sizeof(struct fjomp_doacross) + depth * sizeof *counts;
+    size_t header =
+        fj_round_up(sleepers_at + lists * sizeof(struct fjomp_sleepers) + FJ_APART, FJ_APART);
+    size_t each = stride * sizeof(uint64_t);
+    struct fjomp_doacross *nest = fj_allocate_zeroed(lanes + header / each, each);
+    nest->mask = lists - 1;
+    nest->sleepers = (struct fjomp_sleepers *)((char *)nest + sleepers_at);
+    /* A fence would stall each post until the lanes behind had given up its line. */
+    bool unfenced = fj_membarrier_is_ready() && !fj_arena_is_crowded(&member->team->arena);
+    for (size_t i = 0; i < lists; i++)
+        atomic_init(&nest->sleepers[i].unfenced, unfenced);
     atomic_init(&nest->members_left, members);
     nest->depth = depth;
     nest->stride = stride;
@@ -114,7 +156,7 @@ void fjomp_doacross_post(struct fjomp_member *member, const uint64_t *iteration)
     uint64_t lane = state->loop.schedule == FJOMP_STATIC
                         ? member->worker.index
                         : lane_of(member, outer_of(state, iteration));
-    fjomp_share_announce(member, &nest->progress[lane * nest->stride],
+    fjomp_progress_store(&nest->sleepers[lane & nest->mask], &nest->progress[lane * nest->stride],
                          position_of(nest, iteration) + 1);
 }
 
@@ -133,7 +175,8 @@ static void await_iteration(struct fjomp_member *member, const uint64_t *iterati
         return;
     const _Atomic uint64_t *progress = &nest->progress[lane * nest->stride];
     FJOMP_EVENT(wait_begin(FJOMP_DOACROSS));
-    fjomp_share_await(member, progress, position + 1);
+    if (fj_load(progress, relaxed) <= position)
+        fjomp_progress_await(member, &nest->sleepers[lane & nest->mask], progress, position + 1);
     FJOMP_EVENT(wait_end());
     state->seen_iteration = outer;
     state->seen_progress = fj_load(progress, acquire);

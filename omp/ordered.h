@@ -8,13 +8,16 @@
 void fjomp_ordered_begin(struct fjomp_member *member);
 void fjomp_ordered_end(struct fjomp_member *member);
 
-/* At the end of a chunk of an ordered loop. */
+/* By the member that fills an ordered loop's share. */
+void fjomp_turns_fill(struct fjomp_member *member);
+
+/* Lets the next chunk have its turn, unless the member has done so. fjomp_loop_advance calls it. */
 void fjomp_ordered_pass_turn(struct fjomp_member *member);
 
-/* LOOP, whose schedule is resolved, is the outermost of DEPTH loops with COUNTS iterations, or
- * several outermost ones collapsed. */
-struct fjomp_doacross *fjomp_doacross_new(const struct fjomp_loop *loop, unsigned members,
-                                          unsigned depth, const uint64_t *counts);
+/* The member's loop is the outermost of a nest with COUNTS iterations, or several outermost ones
+ * collapsed. From malloc. */
+struct fjomp_doacross *fjomp_doacross_new(const struct fjomp_member *member,
+                                          const uint64_t *counts);
 
 /* ITERATION has a number for each loop of the nest, from 0 and below its count. */
 void fjomp_doacross_post(struct fjomp_member *member, const uint64_t *iteration);

@@ -101,7 +101,6 @@ struct fjomp_team {
     const struct fjomp_settings *settings;
     _Atomic uint64_t cancelled_phase; /* in which a loop or sections construct was cancelled */
     struct fjomp_combined_loop combined;
-    struct fjomp_loop_bans loop_bans;
 
     /* The primary thread's. */
     FJ_OWN_LINE unsigned size;

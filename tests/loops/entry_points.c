@@ -1,6 +1,7 @@
 /* Every family of loop entry points, called directly, since no one compiler version emits them all.
    Each must hand out every iteration once, in chunks of the promised shape. */
-#include "gomp_shim/abi.h"
+#include "gomp_shim/abi/constructs.h"
+#include "gomp_shim/abi/loops.h"
 #include "tests/harness/helpers.h"
 
 #include <limits.h>

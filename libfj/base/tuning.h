@@ -27,7 +27,7 @@ enum {
     FJ_LOCK_HAMMERING_NS = 100,
     /* A few times what it costs to wake a thread. A slower lock gains nothing from a queue. */
     FJ_LOCK_STALL_NS = 20000,
-    /* Finding a stall again then wastes a few percent at most. */
+    /* The longest pause after a stall. Finding it again then wastes a few percent at most. */
     FJ_LOCK_QUEUE_CLOSED_NS = 1000000,
     /* A lock that is handed to a sleeper lies idle until it wakes: a few percent of this. */
     FJ_LOCK_STARVING_NS = 1000000,

@@ -17,7 +17,7 @@
 #include "libfj/os/locality.h"
 #include "libfj/os/os.h"
 
-enum { SET_BITS = 4, CLUSTERS = 32, MOST_PASSES = 64 };
+enum { SET_BITS = 4, CLUSTERS = 32, MOST_PASSES = 64, MOST_RACES = 32 };
 
 struct queue {
     FJ_OWN_LINE _Atomic uint32_t tickets;
@@ -28,23 +28,33 @@ struct queue {
 };
 
 static struct queues {
-    FJ_OWN_LINE _Atomic uint64_t closed_until; /* 0 while they are open */
+    FJ_OWN_LINE _Atomic bool are_closed;
+    _Atomic uint64_t closed_until, closed_for;
     struct queue machine, cluster[CLUSTERS];
 } sets[1 << SET_BITS];
 
 static bool are_open(struct queues *queues)
 {
-    uint64_t until = fj_load(&queues->closed_until, relaxed);
-    if (until && fj_os_now() < until)
+    if (!fj_load(&queues->are_closed, relaxed))
+        return true;
+    if (fj_os_now() < fj_load(&queues->closed_until, relaxed))
         return false;
-    if (until)
-        fj_store(&queues->closed_until, 0, relaxed);
+    fj_store(&queues->are_closed, false, relaxed);
     return true;
 }
 
+/* One stall may be an accident, so the first pause is short, and each that soon follows doubles. */
 static bool close_queues(struct queues *queues)
 {
-    fj_store(&queues->closed_until, fj_os_now() + FJ_LOCK_QUEUE_CLOSED_NS, relaxed);
+    if (fj_load(&queues->are_closed, relaxed))
+        return false;
+    uint64_t now = fj_os_now(), length = 2 * fj_load(&queues->closed_for, relaxed);
+    if (now > fj_load(&queues->closed_until, relaxed) + FJ_LOCK_QUEUE_CLOSED_NS)
+        length = 0;
+    length = FJ_MIN(FJ_MAX(length, FJ_LOCK_STALL_NS), FJ_LOCK_QUEUE_CLOSED_NS);
+    fj_store(&queues->closed_for, length, relaxed);
+    fj_store(&queues->closed_until, now + length, relaxed);
+    fj_store(&queues->are_closed, true, relaxed);
     return false;
 }
 
@@ -67,7 +77,7 @@ static bool await_turn(struct queues *queues, const struct queue *queue, uint32_
     int64_t looked_at = backoff->waited;
     uint32_t seen = 0;
     for (int32_t ahead; (ahead = ahead_of(queue, ticket)) > 0;) {
-        if (fj_load(&queues->closed_until, relaxed))
+        if (fj_load(&queues->are_closed, relaxed))
             return false;
         for (int32_t step = 0; step < ahead; step++)
             if (!fj_backoff_step(backoff))
@@ -90,12 +100,14 @@ static void pass_turn(struct queue *queue, uint32_t ticket)
         fj_store(&queue->turn, ticket + 1, relaxed);
 }
 
+/* Losing a race to a thread from outside the queues is no stall, unless it keeps happening. */
 static bool poll_in_turn(struct queues *queues, fj_lock *lock, struct fj_backoff *backoff)
 {
     int64_t began = backoff->waited;
-    while (!fj_lock_try(lock)) {
+    for (int64_t races = 0; !fj_lock_try(lock); races++) {
         do {
-            if (!fj_backoff_step(backoff) || backoff->waited - began > FJ_LOCK_STALL_NS)
+            if (!fj_backoff_step(backoff) || races == MOST_RACES ||
+                backoff->waited - began > (races + 1) * FJ_LOCK_STALL_NS)
                 return close_queues(queues);
         } while (fj_load(lock, relaxed) != FJ_UNLOCKED);
     }

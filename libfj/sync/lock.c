@@ -4,7 +4,8 @@
  *
  *   waiter, holding the list's lock               releaser
  *   1. CAS the word to LOCKED_WITH_WAITERS        1. CAS the word from LOCKED, and if that fails,
- *   2. join the list                              2. holding the list's lock, remove the oldest waiter
+ *   2. join the list                              2. holding the list's lock, remove the oldest
+ * waiter
  *   3. (unlocked) wait for an answer              3. store UNLOCKED, and answer RETRY
  *
  * The first steps change the same word, so the waiter finds the lock free or the releaser finds the
@@ -15,12 +16,13 @@
  * releaser leaves the word locked and answers GRANTED. Each waiter starts to lose only at the front
  * of the list, so however many there are, such slow hand-overs stay rare.
  *
- * While its list is empty, a release can be a plain store, which saves a third of a lock's cost. The
- * first waiter sets the list's fj_lock_is_fenced and calls membarrier before its step 1. A release
- * that had read the old value has then made its store, or else reads the flag again after it, and
- * makes up for the mark that it may have erased by answering a waiter.
+ * While its list is empty, a release can be a plain store, which saves a third of a lock's cost.
+ * The first waiter sets the list's fj_lock_is_fenced and calls membarrier before its step 1. A
+ * release that had read the old value has then made its store, or else reads the flag again after
+ * it, and makes up for the mark that it may have erased by answering a waiter.
  *
- * Taking the word (acquire) pairs with releasing it, and so does reading GRANTED with writing it. */
+ * Taking the word (acquire) pairs with releasing it, and so does reading GRANTED with writing it.
+ */
 #include "libfj/sync/lock.h"
 
 #include "libfj/base/atfork.h"
@@ -39,7 +41,7 @@ struct gaps {
 
 static const struct gaps PROMPT = {1, 16}, RARE = {32, 128};
 
-enum { LIST_SPINS = 100, MOST_LOSSES = 256 /* in case the clock stands still */ };
+enum { PARKING_GAP = 512, MOST_LOSSES = 256 /* in case the clock stands still */ };
 
 enum answer { AWAKE, ASLEEP, RETRY, RETRY_AND_MARK, GRANTED };
 
@@ -75,12 +77,36 @@ __attribute__((constructor(101))) static void watch_forks(void)
     fj_on_fork(&handler);
 }
 
-/* The three-state lock of Drepper's "Futexes Are Tricky". */
-static struct list *lock_list_of(const fj_lock *lock)
+static bool try_as(fj_lock *lock, uint32_t state)
+{
+    uint32_t unlocked = FJ_UNLOCKED;
+    return fj_cas(lock, &unlocked, state, acquire, relaxed);
+}
+
+/* Returns false after one poll at each gap, or when it is time to sleep. */
+static bool poll(fj_lock *lock, uint32_t state, struct gaps gaps, struct fj_backoff *backoff)
+{
+    for (unsigned gap = gaps.first; gap <= gaps.last; gap *= 2) {
+        for (unsigned step = 0; step < gap; step++)
+            if (!fj_backoff_step(backoff))
+                return false;
+        if (fj_load(lock, relaxed) == FJ_UNLOCKED && try_as(lock, state))
+            return true;
+    }
+    return false;
+}
+
+/* The three-state lock of Drepper's "Futexes Are Tricky". The pauses between attempts double up to
+ * LAST_GAP, so that a crowd of waiters gives way to a releaser. */
+static struct list *lock_list_of(const fj_lock *lock, unsigned last_gap)
 {
     struct list *list = &lists[fj_lock_hash(lock)];
-    for (unsigned spins = 0; spins < LIST_SPINS; spins++, fj_os_relax())
-        if (fj_load(&list->lock, relaxed) == FJ_UNLOCKED && fj_lock_try(&list->lock))
+    struct fj_backoff backoff = {0};
+    if (fj_lock_try(&list->lock) ||
+        poll(&list->lock, FJ_LOCKED, (struct gaps){1, last_gap}, &backoff))
+        return list;
+    while (fj_backoff_step(&backoff))
+        if (poll(&list->lock, FJ_LOCKED, (struct gaps){last_gap, last_gap}, &backoff))
             return list;
     while (fj_swap(&list->lock, FJ_LOCKED_WITH_WAITERS, acquire) != FJ_UNLOCKED)
         fj_os_sleep(&list->lock, FJ_LOCKED_WITH_WAITERS, FJ_FOREVER);
@@ -149,7 +175,7 @@ static void consider_unfencing(const struct list *list)
 /* Returns false if the lock is free. */
 static bool park(fj_lock *lock, struct waiter *waiter)
 {
-    struct list *list = lock_list_of(lock);
+    struct list *list = lock_list_of(lock, PARKING_GAP);
     begin_fencing(list);
     uint32_t seen = FJ_LOCKED;
     bool is_held =
@@ -179,7 +205,7 @@ static enum answer await_answer(struct waiter *waiter, struct fj_backoff *backof
 void fj_lock_wake(fj_lock *lock, bool is_held)
 {
     bool more = false;
-    struct list *list = lock_list_of(lock);
+    struct list *list = lock_list_of(lock, 1);
     struct waiter *waiter = remove_oldest(list, lock, &more);
     bool grants = is_held && waiter && waiter->is_starving;
     if (is_held && !grants)
@@ -192,25 +218,6 @@ void fj_lock_wake(fj_lock *lock, bool is_held)
     enum answer answer = grants ? GRANTED : more ? RETRY_AND_MARK : RETRY;
     if (fj_swap(&waiter->answer, answer, release) == ASLEEP)
         fj_os_wake(&waiter->answer, 1);
-}
-
-static bool try_as(fj_lock *lock, uint32_t state)
-{
-    uint32_t unlocked = FJ_UNLOCKED;
-    return fj_cas(lock, &unlocked, state, acquire, relaxed);
-}
-
-/* Returns false after one poll at each gap, or when it is time to sleep. */
-static bool poll(fj_lock *lock, uint32_t state, struct gaps gaps, struct fj_backoff *backoff)
-{
-    for (unsigned gap = gaps.first; gap <= gaps.last; gap *= 2) {
-        for (unsigned step = 0; step < gap; step++)
-            if (!fj_backoff_step(backoff))
-                return false;
-        if (fj_load(lock, relaxed) == FJ_UNLOCKED && try_as(lock, state))
-            return true;
-    }
-    return false;
 }
 
 static void wait_parked(fj_lock *lock, struct fj_backoff *backoff)

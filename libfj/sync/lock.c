@@ -34,14 +34,18 @@
 
 #include <string.h>
 
-/* The pauses between polls double from the first to the last. */
+/* The pauses between polls double from the first to the longest. */
 struct gaps {
-    unsigned first, last;
+    unsigned first, longest, polls;
 };
 
-static const struct gaps PROMPT = {1, 16}, RARE = {32, 128};
+static const struct gaps PROMPT = {1, 16, 5}, RARE = {32, 128, 3};
 
-enum { PARKING_GAP = 512, MOST_LOSSES = 256 /* in case the clock stands still */ };
+enum {
+    PARKING_GAP = 512,
+    LIST_POLLS = 4096,
+    MOST_LOSSES = 256 /* in case the clock stands still */
+};
 
 enum answer { AWAKE, ASLEEP, RETRY, RETRY_AND_MARK, GRANTED };
 
@@ -83,10 +87,10 @@ static bool try_as(fj_lock *lock, uint32_t state)
     return fj_cas(lock, &unlocked, state, acquire, relaxed);
 }
 
-/* Returns false after one poll at each gap, or when it is time to sleep. */
+/* Returns false after the last poll, or when it is time to sleep. */
 static bool poll(fj_lock *lock, uint32_t state, struct gaps gaps, struct fj_backoff *backoff)
 {
-    for (unsigned gap = gaps.first; gap <= gaps.last; gap *= 2) {
+    for (unsigned gap = gaps.first; gaps.polls-- > 0; gap = FJ_MIN(2 * gap, gaps.longest)) {
         for (unsigned step = 0; step < gap; step++)
             if (!fj_backoff_step(backoff))
                 return false;
@@ -97,17 +101,14 @@ static bool poll(fj_lock *lock, uint32_t state, struct gaps gaps, struct fj_back
 }
 
 /* The three-state lock of Drepper's "Futexes Are Tricky". The pauses between attempts double up to
- * LAST_GAP, so that a crowd of waiters gives way to a releaser. */
-static struct list *lock_list_of(const fj_lock *lock, unsigned last_gap)
+ * LONGEST_GAP, so that a crowd of waiters gives way to a releaser. */
+static struct list *lock_list_of(const fj_lock *lock, unsigned longest_gap)
 {
     struct list *list = &lists[fj_lock_hash(lock)];
     struct fj_backoff backoff = {0};
     if (fj_lock_try(&list->lock) ||
-        poll(&list->lock, FJ_LOCKED, (struct gaps){1, last_gap}, &backoff))
+        poll(&list->lock, FJ_LOCKED, (struct gaps){1, longest_gap, LIST_POLLS}, &backoff))
         return list;
-    while (fj_backoff_step(&backoff))
-        if (poll(&list->lock, FJ_LOCKED, (struct gaps){last_gap, last_gap}, &backoff))
-            return list;
     while (fj_swap(&list->lock, FJ_LOCKED_WITH_WAITERS, acquire) != FJ_UNLOCKED)
         fj_os_sleep(&list->lock, FJ_LOCKED_WITH_WAITERS, FJ_FOREVER);
     return list;

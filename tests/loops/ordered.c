@@ -1,6 +1,8 @@
 /* Ordered blocks and doacross dependences, under each schedule and index type. */
 #include "tests/harness/helpers.h"
 
+#include <sys/resource.h>
+
 #define FOR_EACH_SCHEDULE(check, type)      \
     check(type, static);                    \
     check(type, static, 3);                 \
@@ -121,4 +123,53 @@ TEST_TEAMS(doacross_reaches_far_back_in_a_long_loop)
     for (int i = 0; i < COUNT; i++)
         CHECK_EQ(depths[i], i / DISTANCE + 1);
     free(depths);
+}
+
+static long times_asleep(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_nvcsw;
+}
+
+/* Waking everybody at each turn would make each of them sleep again. */
+TEST_ALONE(a_turn_wakes_only_its_own_thread, "OMP_WAIT_POLICY=passive")
+{
+    enum { THREADS = 256, TURNS = 4 * THREADS, OTHER_SLEEPS = 6 * THREADS };
+    SKIP_IF(tap_emulated() || tap_sanitized(), "the tool sleeps too");
+    int next = 0;
+    count_team(THREADS);
+    long before = times_asleep();
+#pragma omp parallel for ordered schedule(static, 1) num_threads(THREADS)
+    for (int i = 0; i < TURNS; i++) {
+#pragma omp ordered
+        CHECK_EQ(next++, i);
+    }
+    long between = times_asleep();
+#pragma omp parallel for ordered(1) schedule(dynamic) num_threads(THREADS)
+    for (int i = 0; i < TURNS; i++) {
+#pragma omp ordered depend(sink : i - 1)
+        CHECK_EQ(next++, TURNS + i);
+        if (i == 0)
+            nap(50);
+#pragma omp ordered depend(source)
+    }
+    CHECK(between - before < TURNS + OTHER_SLEEPS);
+    CHECK(times_asleep() - between < TURNS + OTHER_SLEEPS);
+}
+
+/* Each row falls asleep on a column far ahead, while its neighbour posts the ones before. */
+TEST_TEAMS_ALONE(sleepers_of_a_doacross_nest_are_woken, "OMP_WAIT_POLICY=passive")
+{
+    enum { ROWS = 200, COLUMNS = 120 };
+    static int sums[ROWS][COLUMNS];
+#pragma omp parallel for ordered(2) schedule(static, 1)
+    for (int i = 1; i < ROWS; i++)
+        for (int j = 0; j < COLUMNS; j++) {
+#pragma omp ordered depend(sink : i - 1, j) depend(sink : i - 1, j + 20)
+            sums[i][j] = sums[i - 1][j + 20 < COLUMNS ? j + 20 : j] + 1;
+#pragma omp ordered depend(source)
+        }
+    for (int j = 0; j < COLUMNS; j++)
+        CHECK_EQ(sums[ROWS - 1][j], ROWS - 1);
 }

@@ -41,31 +41,6 @@ TEST_TEAMS_ALONE(dynamic_chunks_rise_from_one_counter, "")
     CHECK_EQ(runs, 100000);
 }
 
-/* From `first_paired` on, iterations wait for each other in pairs, so no thread may claim both. */
-__attribute__((noipa)) static void tiny_then_paired(int first_slow, int first_paired, int count)
-{
-    int arrived = 0;
-#pragma omp parallel for schedule(dynamic) num_threads(2)
-    for (int i = 0; i < count; i++) {
-        if (i >= first_slow)
-            compute_for(200e-6);
-        if (i >= first_paired) {
-            RAISE(arrived);
-            AWAIT(PEEK(arrived) >= (i - first_paired) / 2 * 2 + 2);
-        }
-    }
-}
-
-TEST_ALONE(slow_chunks_are_claimed_one_at_a_time, "")
-{
-    tiny_then_paired(0, 0, 50);
-}
-
-TEST_ALONE(a_tiny_loop_that_turns_slow_goes_back_to_single_chunks, "")
-{
-    tiny_then_paired(400000, 400400, 400420);
-}
-
 #define CHECK_WHOLE(type, first, comparison, limit, step, ...)                 \
     do {                                                                       \
         volatile type from = first, to = limit;                                \

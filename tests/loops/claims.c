@@ -1,0 +1,2 @@
+/* On the processors that there are. */
+#include "tests/loops/claims.h"

@@ -36,7 +36,9 @@ TEST_ALONE(changes_to_the_environment_are_ignored, "OMP_NUM_THREADS=2;OMP_DYNAMI
 
 TEST_ALONE(the_program_may_overwrite_and_clear_its_environment, "OMP_NUM_THREADS=5")
 {
-    *getenv("OMP_NUM_THREADS") = '9';
+    char *value = getenv("OMP_NUM_THREADS");
+    if (value)
+        *value = '9';
     clearenv();
     CHECK_EQ(omp_get_max_threads(), 5);
 }

@@ -13,7 +13,12 @@
 #define FJ_NOINLINE __attribute__((noinline))
 #define FJ_COLD __attribute__((cold))
 #define FJ_UNUSED __attribute__((unused))
-#define FJ_EARLY __attribute__((no_sanitize("address", "thread"))) /* may precede a sanitizer */
+/* For code that may run before a sanitizer has started. */
+#if __has_attribute(disable_sanitizer_instrumentation)
+#define FJ_EARLY __attribute__((no_sanitize("address"), disable_sanitizer_instrumentation))
+#else
+#define FJ_EARLY __attribute__((no_sanitize("address", "thread")))
+#endif
 /* Not inlined, nor cloned with other parameters, so that a call to it can remain a jump. */
 #if __has_attribute(noipa)
 #define FJ_OPAQUE __attribute__((noipa))

@@ -10,6 +10,8 @@ ENV = os.environ
 HERE = os.path.dirname(os.path.abspath(__file__))
 EMULATOR = shlex.split(ENV["FJ_TEST_EMULATOR"])
 TEAMS = (1, 2, 3, 8, 64)
+with open(ENV["FJ_BUILD"] + "/Makefile") as makefile:
+    HAS_NAMES = "-DHAVE_LIBDW" in makefile.read()
 results = []
 
 

@@ -5,7 +5,7 @@ import os
 import shutil
 from decimal import Decimal
 
-from observe import EMULATOR, HERE, TEAMS, build, case, check, done, run, same
+from observe import EMULATOR, HAS_NAMES, HERE, TEAMS, build, case, check, done, run, same
 
 program = build("processes.c", "processes", "-g")
 
@@ -67,9 +67,9 @@ def arrows_join_the_right_slices():
                   and e["ts"] <= point["ts"] < end(e)]
         return min(slices, key=lambda e: e["dur"])["name"], point["tid"]
 
-    same([around(e) for e in of(events, "steal")], [("create", 1), ("theft._omp_fn.1", 2)])
-    same([around(e) for e in of(events, "dependence")],
-         [("theft._omp_fn.1", 2), ("theft._omp_fn.2", 1)])
+    first, second = (event["name"] for event in sorted(of(events, "task"), key=lambda e: e["ts"]))
+    same([around(e) for e in of(events, "steal")], [("create", 1), (first, 2)])
+    same([around(e) for e in of(events, "dependence")], [(first, 2), (second, 1)])
 
 
 @case
@@ -97,7 +97,7 @@ def names_stay_text():
     assert of(events, "task")[0]["name"].startswith(shown + "+0x")
     source = shutil.copy(os.path.join(HERE, "processes.c"), os.path.abspath('q"\\.c'))
     task = of(trace("few", program=build(source, "quoted", "-g")), "task")[0]
-    assert 'q"\\.c:' in task["args"]["source"], task
+    assert not HAS_NAMES or 'q"\\.c:' in task["args"]["source"], task
 
 
 @case

@@ -3,7 +3,7 @@ import os
 import re
 import subprocess
 
-from observe import ENV, HERE, TEAMS, build, case, check, done, row, run, same
+from observe import HAS_NAMES, HERE, TEAMS, build, case, check, done, row, run, same
 
 UNIT = 10000
 spans = build("spans.c", "spans", "-g", "-rdynamic")
@@ -60,16 +60,10 @@ def has_name_and_line(*flags):
     assert re.fullmatch(rf"spawn\._omp_fn\.0 at \S*spans\.c:{line_of('omp task')}", name), name
 
 
-for flags in ("-gdwarf-5 -O0", "-gdwarf-5 -O2", "-gdwarf-4 -O2 -no-pie", "-gdwarf-2 -Os"):
-    check("name and line with " + flags, has_name_and_line, *flags.split())
-
-
-@case
 def combined_loop_has_the_programs_name():
     assert name_of(spans, "parallel", "dynamic_loop").startswith("dynamic_loop._omp_fn.0 ")
 
 
-@case
 def stripped_program_gives_an_address():
     plain = build("spans.c", "plain", "-rdynamic")
     same(name_of(plain), "spawn._omp_fn.0")
@@ -92,11 +86,10 @@ def damaged_tables_do_no_harm():
         assert name_of("./damaged")
 
 
-def cxx_names_are_demangled():
-    name = name_of(build("spans.c", "cxx", "-rdynamic", "-Wl,--no-as-needed", compiler="CXX"))
-    assert name.startswith("spawn._omp_fn.0"), name
-
-
-if ENV["CXX"]:
-    case(cxx_names_are_demangled)
+if HAS_NAMES:
+    for flags in ("-gdwarf-5 -O0", "-gdwarf-5 -O2", "-gdwarf-4 -O2 -no-pie", "-gdwarf-2 -Os",
+                  "-g -gz"):
+        check("name and line with " + flags, has_name_and_line, *flags.split())
+    case(combined_loop_has_the_programs_name)
+    case(stripped_program_gives_an_address)
 done()

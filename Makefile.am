@@ -57,6 +57,7 @@ include packaging/local.mk
 include tests/local.mk
 include tests/settings/local.mk
 include tests/device/local.mk
+include tests/llvm/local.mk
 include tests/native/local.mk
 include tests/observe/local.mk
 include tests/proof/local.mk

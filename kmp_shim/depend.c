@@ -23,7 +23,7 @@ struct decoded {
 /* libomp ignores a null address. */
 FJ_INLINE void append(struct decoded *decoded, const struct clause *clauses, int32_t count)
 {
-    for (const struct clause *at = clauses; at < clauses + count; at++) {
+    for (const struct clause *at = clauses; count-- > 0; at++) {
         struct fjomp_dependence *next = &decoded->list[decoded->count];
         *next = (struct fjomp_dependence){at->address, FJ_WRITE, at->kind == MUTEX};
         if (at->kind == ALL_MEMORY || at->address == (void *)UINTPTR_MAX)
@@ -67,8 +67,25 @@ FJ_EXPORT int32_t __kmpc_omp_task_with_deps(FJKMP_CALLER, struct fjkmp_task *tas
 FJ_EXPORT void __kmpc_omp_wait_deps(FJKMP_CALLER, LISTS)
 {
     FJOMP_ENTRY();
+    struct fjomp_member *member = fjomp_member();
     struct decoded decoded;
-    fjomp_depend_wait(&fjomp_member()->worker, decode(&decoded, count, list, more_count, more));
+    fjomp_depend_wait(&member->worker, decode(&decoded, count, list, more_count, more));
+    release(&decoded);
+    member->clauses.awaited = list;
+    member->clauses.awaited_count = count;
+}
+
+/* A detached task outlasts its body, so later siblings must follow it. The compiler gives its
+ * depend clauses only to the wait between the call that detaches it and this one. */
+void fjkmp_undeferred_begin(struct fjomp_member *member, struct fjkmp_task *task)
+{
+    struct fj_task *allocated = fjkmp_allocated(task);
+    struct fjomp_task description = fjkmp_describe(member, task);
+    struct decoded decoded;
+    int32_t count = allocated->node ? member->clauses.awaited_count : 0;
+    description.undeferred = true;
+    description.depend = decode(&decoded, count, member->clauses.awaited, 0, NULL);
+    fjomp_undeferred_begin(member, allocated, &description);
     release(&decoded);
 }
 

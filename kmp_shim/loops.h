@@ -9,7 +9,7 @@
 static inline struct fjomp_loop fjkmp_loop(uint64_t first, uint64_t last, int64_t step,
                                            bool is_signed)
 {
-    uint64_t bias = (uint64_t)is_signed << 63;
+    uint64_t bias = is_signed ? (uint64_t)1 << 63 : 0;
     uint64_t low = (step > 0 ? first : last) ^ bias, high = (step > 0 ? last : first) ^ bias;
     uint64_t stride = step > 0 ? (uint64_t)step : -(uint64_t)step;
     if (FJ_UNLIKELY(step == 0))

@@ -10,12 +10,6 @@
 
 #include <stdlib.h>
 
-static struct fj_task *allocated_of(struct fjkmp_task *task)
-{
-    struct fjkmp_header *header = fjkmp_header_of(task);
-    return header->flags & FJKMP_WRAPPED ? header->allocated : (struct fj_task *)header - 1;
-}
-
 /* Running. */
 
 /* For a tied task that needs nothing done around its routine. */
@@ -49,20 +43,32 @@ static void run_any(void *data)
     finish((struct fjkmp_task *)(header + 1), fjomp_thread_id());
 }
 
-static void run_aligned(void *data)
+/* Where there is padding before the header, it begins thus. */
+struct padding {
+    size_t offset; /* of the task */
+};
+
+static void run_padded(void *data)
 {
-    run_any((char *)data + FJKMP_ALIGNMENT - sizeof(struct fjkmp_header));
+    run_any((char *)data + ((struct padding *)data)->offset - sizeof(struct fjkmp_header));
 }
 
 /* A proxy task lies on the heap, until both its body has ended and it has been completed. */
 struct proxy {
+    struct padding padding;
     _Atomic int holders;
     void *event;
-    _Alignas(FJKMP_ALIGNMENT) char task[];
 };
 
-_Static_assert(offsetof(struct proxy, task) >= 2 * sizeof(void *) + sizeof(struct fjkmp_header),
-               "the padding has room for the header");
+enum { USUAL_ALIGNMENT = sizeof(struct fjkmp_header), PROXY_ALIGNMENT = 64, MOST_ALIGNMENT = 8192 };
+
+_Static_assert(sizeof(struct proxy) + sizeof(struct fjkmp_header) <= PROXY_ALIGNMENT, "it fits");
+_Static_assert(FJ_TASK_ALIGNMENT % USUAL_ALIGNMENT == 0, "a task after it is aligned");
+
+static struct proxy *proxy_of(struct fjkmp_task *task)
+{
+    return (struct proxy *)((char *)task - fjkmp_task_offset(fjkmp_header_of(task)->flags));
+}
 
 static void release_proxy(struct proxy *proxy)
 {
@@ -73,7 +79,7 @@ static void release_proxy(struct proxy *proxy)
 static void run_proxy(void *data)
 {
     struct proxy *proxy = *(struct proxy **)data;
-    run_aligned(proxy);
+    run_padded(proxy);
     release_proxy(proxy);
 }
 
@@ -81,7 +87,7 @@ FJ_INLINE void (*runner_for(unsigned flags))(void *)
 {
     if ((flags & (FJKMP_TIED | FJKMP_DESTRUCTORS | FJKMP_WRAPPED)) == FJKMP_TIED)
         return run_simple;
-    return flags & FJKMP_PROXY ? run_proxy : flags & FJKMP_ALIGNED ? run_aligned : run_any;
+    return flags & FJKMP_PROXY ? run_proxy : flags >> FJKMP_ALIGNMENT_SHIFT ? run_padded : run_any;
 }
 
 static struct fjomp_task describe(unsigned flags, size_t size, fjkmp_task_routine *routine)
@@ -90,7 +96,7 @@ static struct fjomp_task describe(unsigned flags, size_t size, fjkmp_task_routin
         .fn = runner_for(flags),
         .construct = routine,
         .size = flags & FJKMP_PROXY ? sizeof(void *) : size,
-        .alignment = flags & FJKMP_ALIGNED ? FJKMP_ALIGNMENT : FJ_TASK_ALIGNMENT,
+        .alignment = fjkmp_task_offset(flags),
         .final = flags & FJKMP_FINAL,
         .untied = !(flags & FJKMP_TIED),
         .owns_objects = flags & (FJKMP_DESTRUCTORS | FJKMP_PROXY),
@@ -113,9 +119,10 @@ struct fjomp_task fjkmp_describe(const struct fjomp_member *member, struct fjkmp
 
 /* The compiler does not say how its private variables are aligned. But the task's size is a
  * multiple of that, and has room for one of them after the fixed fields. */
-FJ_INLINE bool may_be_overaligned(size_t task_size)
+static size_t possible_alignment(size_t task_size)
 {
-    return task_size % 32 == 0 && task_size >= 96;
+    size_t alignment = fj_alignment_of(task_size | MOST_ALIGNMENT);
+    return task_size < 96 ? USUAL_ALIGNMENT : alignment == task_size ? alignment / 2 : alignment;
 }
 
 /* TASK_SIZE has been rounded up, and SIZE counts from the start of the engine's data. */
@@ -140,12 +147,18 @@ FJ_INLINE struct fjkmp_task *lay_out_plain(struct fj_task *allocated, unsigned f
     return lay_out(header + 1, flags, size, task_size, routine);
 }
 
-static void *allocate_proxy(struct fjomp_member *member, struct fj_task *allocated, void *data,
-                            size_t size)
+static void *detach(struct fjomp_member *member, struct fj_task *allocated)
 {
-    struct proxy *proxy = *(struct proxy **)data = fj_allocate_aligned(FJKMP_ALIGNMENT, size);
+    member->clauses.awaited_count = 0; /* see fjkmp_undeferred_begin */
+    return fjomp_task_detach(member, allocated);
+}
+
+static void *allocate_proxy(struct fjomp_member *member, struct fj_task *allocated, void *data,
+                            size_t alignment, size_t size)
+{
+    struct proxy *proxy = *(struct proxy **)data = fj_allocate_aligned(alignment, size);
     atomic_init(&proxy->holders, 2);
-    proxy->event = fjomp_task_detach(member, allocated);
+    proxy->event = detach(member, allocated);
     return proxy;
 }
 
@@ -160,8 +173,11 @@ static FJ_NOINLINE struct fjkmp_task *allocate(unsigned flags, size_t task_size,
 {
     struct fjomp_member *member = fjomp_member();
     routine = routine ? routine : do_nothing;
-    if (may_be_overaligned(task_size) || (flags & FJKMP_PROXY))
-        flags |= FJKMP_ALIGNED | FJKMP_WRAPPED;
+    size_t alignment =
+        FJ_MAX(possible_alignment(task_size), flags & FJKMP_PROXY ? PROXY_ALIGNMENT : 0);
+    if (alignment > USUAL_ALIGNMENT)
+        flags |= FJKMP_WRAPPED | __builtin_ctzl(alignment / USUAL_ALIGNMENT)
+                                     << FJKMP_ALIGNMENT_SHIFT;
     if ((member->mode & FJOMP_GENERAL) || member->worker.context ||
         ((flags & FJKMP_FINAL) && !(member->mode & FJOMP_FINAL)))
         flags |= FJKMP_WRAPPED;
@@ -176,7 +192,9 @@ static FJ_NOINLINE struct fjkmp_task *allocate(unsigned flags, size_t task_size,
     void *data;
     struct fj_task *allocated = fjomp_task_allocate(member, &description, &data);
     if (flags & FJKMP_PROXY)
-        data = allocate_proxy(member, allocated, data, size);
+        data = allocate_proxy(member, allocated, data, alignment, size);
+    if (alignment > USUAL_ALIGNMENT)
+        ((struct padding *)data)->offset = alignment;
     struct fjkmp_task *task =
         lay_out((char *)data + fjkmp_task_offset(flags), flags, size, task_size, routine);
     fjkmp_header_of(task)->allocated = allocated;
@@ -212,20 +230,20 @@ FJ_EXPORT struct fjkmp_task *__kmpc_omp_target_task_alloc(FJKMP_CALLER, unsigned
 void fjkmp_task_drop(struct fjomp_member *member, struct fjkmp_task *task)
 {
     finish(task, fjomp_thread_id());
-    fjomp_task_drop(member, allocated_of(task));
+    fjomp_task_drop(member, fjkmp_allocated(task));
 }
 
 FJ_EXPORT void *__kmpc_task_allow_completion_event(FJKMP_CALLER, struct fjkmp_task *task)
 {
-    struct fj_task *allocated = allocated_of(task);
+    struct fj_task *allocated = fjkmp_allocated(task);
     fjkmp_header_of(task)->flags |= FJKMP_DETACHABLE;
-    return allocated->node ? allocated->node : fjomp_task_detach(fjomp_member(), allocated);
+    return allocated->node ? allocated->node : detach(fjomp_member(), allocated);
 }
 
 /* Any thread may call it. */
 FJ_EXPORT void __kmpc_proxy_task_completed_ooo(struct fjkmp_task *task)
 {
-    struct proxy *proxy = (struct proxy *)((char *)task - offsetof(struct proxy, task));
+    struct proxy *proxy = proxy_of(task);
     omp_fulfill_event((omp_event_handle_t)proxy->event);
     release_proxy(proxy);
 }
@@ -249,7 +267,7 @@ void fjkmp_task_submit(struct fjomp_member *member, struct fjkmp_task *task,
 {
     struct fjomp_task description = fjkmp_describe(member, task);
     description.depend = depend;
-    fjomp_task_submit(member, allocated_of(task), &description);
+    fjomp_task_submit(member, fjkmp_allocated(task), &description);
 }
 
 static FJ_NOINLINE int32_t submit_slowly(struct fjomp_member *member, struct fjkmp_task *task)
@@ -259,7 +277,7 @@ static FJ_NOINLINE int32_t submit_slowly(struct fjomp_member *member, struct fjk
         fjkmp_task_submit(member, task, (struct fjomp_dependences){0});
         return 0;
     }
-    struct fj_task *allocated = allocated_of(task);
+    struct fj_task *allocated = fjkmp_allocated(task);
     if (member->mode & (FJOMP_UNDEFERRED | FJOMP_ALONE)) {
         fj_run_at_once(worker, allocated->fn, allocated->data);
     } else if (fjomp_is_past_libomps_mark(member, 0) &&
@@ -305,9 +323,7 @@ FJ_EXPORT void __kmpc_omp_task_begin_if0(FJKMP_CALLER, struct fjkmp_task *task)
         return;
     }
     FJOMP_ENTRY();
-    struct fjomp_task description = fjkmp_describe(member, task);
-    description.undeferred = true;
-    fjomp_undeferred_begin(member, allocated_of(task), &description);
+    fjkmp_undeferred_begin(member, task);
     /* The caller runs the body itself. Its frame pointer is the first word of this frame. */
     FJOMP_EVENT(body(*(void **)__builtin_frame_address(0)));
 }
@@ -315,10 +331,10 @@ FJ_EXPORT void __kmpc_omp_task_begin_if0(FJKMP_CALLER, struct fjkmp_task *task)
 FJ_EXPORT void __kmpc_omp_task_complete_if0(FJKMP_CALLER, struct fjkmp_task *task)
 {
     FJOMP_ENTRY();
-    struct fj_task *allocated = allocated_of(task);
+    struct fj_task *allocated = fjkmp_allocated(task);
     finish(task, thread);
     if (FJ_UNLIKELY(fjkmp_header_of(task)->flags & FJKMP_PROXY))
-        release_proxy((struct proxy *)((char *)task - offsetof(struct proxy, task)));
+        release_proxy(proxy_of(task));
     fjomp_undeferred_end(fjomp_member_if_any(), allocated);
 }
 

@@ -29,13 +29,12 @@ enum {
 
     FJKMP_TARGET = 0x100,
     FJKMP_WRAPPED = 0x200, /* the engine's record does not lie just before the header */
-    FJKMP_ALIGNED = 0x400, /* the task lies FJKMP_ALIGNMENT bytes into the engine's data */
     FJKMP_STARTED = 0x800, /* it is untied and running, so submitting it asks for its next part */
     FJKMP_NEXT_PART = 0x1000,
-};
 
-/* The most that libomp gives a task's private variables. */
-enum { FJKMP_ALIGNMENT = 64 };
+    /* From this bit on: by how many powers of two the task's alignment exceeds the usual. */
+    FJKMP_ALIGNMENT_SHIFT = 16,
+};
 
 /* Lies just before the task. */
 struct fjkmp_header {
@@ -52,10 +51,16 @@ static inline struct fjkmp_header *fjkmp_header_of(struct fjkmp_task *task)
     return (struct fjkmp_header *)task - 1;
 }
 
-/* From the start of the engine's data to the task. */
+static inline struct fj_task *fjkmp_allocated(struct fjkmp_task *task)
+{
+    struct fjkmp_header *header = fjkmp_header_of(task);
+    return header->flags & FJKMP_WRAPPED ? header->allocated : (struct fj_task *)header - 1;
+}
+
+/* From the start of the engine's data to the task. It is also the task's alignment. */
 static inline size_t fjkmp_task_offset(unsigned flags)
 {
-    return flags & FJKMP_ALIGNED ? FJKMP_ALIGNMENT : sizeof(struct fjkmp_header);
+    return sizeof(struct fjkmp_header) << (flags >> FJKMP_ALIGNMENT_SHIFT);
 }
 
 struct fjomp_task fjkmp_describe(const struct fjomp_member *member, struct fjkmp_task *task);
@@ -66,5 +71,8 @@ void fjkmp_task_drop(struct fjomp_member *member, struct fjkmp_task *task);
 /* Defers the task, or runs it at once. */
 void fjkmp_task_submit(struct fjomp_member *member, struct fjkmp_task *task,
                        struct fjomp_dependences depend);
+
+/* The caller then calls the routine itself. */
+void fjkmp_undeferred_begin(struct fjomp_member *member, struct fjkmp_task *task);
 
 #endif

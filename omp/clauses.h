@@ -23,10 +23,12 @@ struct fjomp_clauses {
     struct fjomp_region_clauses region;
     struct fjomp_thread_list inherited; /* from the construct that made the member's team */
     struct fjomp_ordered_nest *nest;    /* the ordered(N) of its next or current loop, or NULL */
-    int64_t step;                       /* of its current loop */
-    uint64_t ordered_done;              /* iterations of its current chunk of an ordered loop */
-    bool sections_pending;              /* it has begun sections, and not yet said how many */
-    int32_t sections_left;              /* of those that it has claimed */
+    const void *awaited;                /* the depend clauses that it last waited for */
+    int32_t awaited_count;
+    int64_t step;          /* of its current loop */
+    uint64_t ordered_done; /* iterations of its current chunk of an ordered loop */
+    bool sections_pending; /* it has begun sections, and not yet said how many */
+    int32_t sections_left; /* of those that it has claimed */
 };
 
 #endif

@@ -44,7 +44,8 @@ FJ_INLINE void await(struct fjomp_member *member, bool (*done)(const void *, uin
 {
     if (!done(owner, value)) {
         struct fj_wait wait = {.done = done, .subject = owner, .value = value};
-        wait.scope = member->reducing.league ? FJ_NO_TASK : FJ_ANY_TASK;
+        wait.scope =
+            member->reducing.league || fj_holds_lock(&member->worker) ? FJ_NO_TASK : FJ_ANY_TASK;
         FJOMP_EVENT(wait_begin(FJOMP_COMBINING));
         fj_wait(&member->worker, &wait);
         FJOMP_EVENT(wait_end());
@@ -119,6 +120,14 @@ static void finish(struct fjomp_member *member, bool nowait)
     fjomp_barrier(member);
 }
 
+/* Whether another team could be reducing into the same variable. That is a data race, but one that
+ * the stock runtimes' atomic updates hide. */
+static bool may_have_rivals(const struct fjomp_team *team)
+{
+    return team->region.active_level > 1 ||
+           (unsigned)fjomp_threads_with_ids() > team->arena.enrolled;
+}
+
 bool fjomp_combine(struct fjomp_member *member, const struct fjomp_partial *partial)
 {
     struct fjomp_member *self = participant(member);
@@ -136,8 +145,7 @@ bool fjomp_combine(struct fjomp_member *member, const struct fjomp_partial *part
             return false;
         }
         member->reducing.has_turn = all_come && takes_turns;
-        /* Another team may be reducing into the same variable, if any thread is not in this one. */
-        if (!all_come || (unsigned)fjomp_threads_with_ids() > team->arena.enrolled) {
+        if (!all_come || may_have_rivals(team)) {
             fj_lock_take(member->reducing.held = partial->originals);
             fj_sanitizer_acquire(partial->originals);
         }

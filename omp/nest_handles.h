@@ -9,12 +9,12 @@
 /* A task owns a lock that is not boxed. */
 enum fjomp_nest_owner { FJOMP_TASK_OWNS, FJOMP_THREAD_OWNS };
 
-void fjomp_nest_handle_box(void *handle, enum fjomp_nest_owner owner, unsigned hint);
-void fjomp_nest_handle_destroy(void *handle);
+void fjomp_nest_handle_box(void *variable, enum fjomp_nest_owner owner, unsigned hint);
+void fjomp_nest_handle_destroy(void *variable);
 
 /* These return what fjomp_nest_lock_take and the others do. */
-int fjomp_nest_handle_take(void *handle);
-int fjomp_nest_handle_try(void *handle);
-int fjomp_nest_handle_release(void *handle);
+int fjomp_nest_handle_take(void *variable);
+int fjomp_nest_handle_try(void *variable);
+int fjomp_nest_handle_release(void *variable);
 
 #endif

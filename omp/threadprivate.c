@@ -88,8 +88,8 @@ static void *make_copy(const struct variable *variable)
 {
     const struct fjomp_lifetime *lifetime = &variable->lifetime;
     /* The type's alignment is unknown, but it divides both the address and the size. */
-    size_t bits = (uintptr_t)variable->original | variable->size | 4096;
-    void *copy = fj_allocate_aligned(FJ_MAX(bits & -bits, FJ_APART),
+    size_t alignment = fj_alignment_of((uintptr_t)variable->original | variable->size | 4096);
+    void *copy = fj_allocate_aligned(FJ_MAX(alignment, FJ_APART),
                                      fj_round_up(FJ_MAX(variable->size, 1), FJ_APART));
     if (variable->initial)
         memcpy(copy, variable->initial, variable->size);

@@ -52,6 +52,12 @@ static inline uint64_t fj_hash(const void *pointer)
     return (uintptr_t)pointer * 0x9e3779b97f4a7c15U;
 }
 
+/* The largest power of two that divides VALUE, which is not 0. */
+static inline uintptr_t fj_alignment_of(uintptr_t value)
+{
+    return value & -value;
+}
+
 /* ALIGNMENT is a power of two. */
 static inline uintptr_t fj_round_up(uintptr_t value, uintptr_t alignment)
 {

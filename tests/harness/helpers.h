@@ -20,6 +20,13 @@
 
 enum { MAX_TEAM = 64 };
 
+/* Code from clang gets libomp's behaviour, where that differs from libgomp's. */
+#ifdef __clang__
+enum { BY_CLANG = true };
+#else
+enum { BY_CLANG = false };
+#endif
+
 /* Counts without ordering anything, and returns the old value. */
 #define BUMP(counter) __atomic_fetch_add(&(counter), 1, __ATOMIC_RELAXED)
 #define PEEK(flag) __atomic_load_n(&(flag), __ATOMIC_ACQUIRE)

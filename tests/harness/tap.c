@@ -246,6 +246,12 @@ static int child_main(const char *order)
     return tap_failed();
 }
 
+void tap_plan(void)
+{
+    if (results || cases)
+        printf("1..%d\n", results);
+}
+
 int tap_main(int argc, char **argv, char **envp)
 {
     program = argv[0];
@@ -257,7 +263,6 @@ int tap_main(int argc, char **argv, char **envp)
     for (const struct tap_case *test = cases; test; test = test->next)
         tap_run(test);
     int status = own_main ? own_main(argc, argv, envp) : 0;
-    if (results || cases)
-        printf("1..%d\n", results);
+    tap_plan();
     return status ? status : any_failed || failures;
 }

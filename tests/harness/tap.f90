@@ -3,7 +3,7 @@ module tap
   use, intrinsic :: iso_c_binding
   implicit none
   private
-  public :: test, test_teams, check, check_eq, tap_threads
+  public :: test, test_teams, check, check_eq, tap_plan, tap_threads
 
   integer(c_int), bind(c) :: tap_threads
 
@@ -22,6 +22,9 @@ module tap
   end interface
 
   interface
+    subroutine tap_plan() bind(c)
+    end subroutine
+
     subroutine tap_run(test) bind(c)
       import
       type(tap_case), intent(in) :: test

@@ -43,6 +43,7 @@ extern int tap_threads; /* the team size of the running TEST_TEAMS case */
 /* One result, for table-driven tests with their own main(). Failed checks since the last result
    fail it too. */
 bool tap_ok(bool passed, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void tap_plan(void); /* for a main() that never returns, as flang's does not */
 void tap_skip(const char *reason);
 bool tap_failed(void); /* whether a check has failed since the last result */
 

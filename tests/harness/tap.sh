@@ -36,6 +36,12 @@ compile() {
     $CC $CPPFLAGS $CFLAGS -D_GNU_SOURCE -fopenmp -I"$FJ_SOURCE" "$@" $LDFLAGS
 }
 
+# compile_by_clang ARGUMENTS...: the same with clang, for which have_clang checks.
+compile_by_clang() { $FJ_CLANG -O2 -g -D_GNU_SOURCE -fopenmp -I"$FJ_SOURCE" "$@"; }
+have_clang() {
+    compile_by_clang -include omp.h -x c - -o "$FJ_WORK/empty" <<<'int main(void) {}' 2>/dev/null
+}
+
 # with_libraries VARIABLE=VALUE PROGRAM ARGUMENTS...: runs a program of this build with a setting
 # for its dynamic loader, which must not reach the emulator's own.
 with_libraries() {

@@ -37,6 +37,7 @@ TEST_TEAMS(ordered_blocks_run_in_order){FOR_EACH_SCHEDULE(CHECK_ORDERED, long)
 /* Not valid OpenMP, but libgomp keeps the turn until the chunk ends. */
 TEST_TEAMS(an_iteration_may_hold_several_ordered_blocks)
 {
+    SKIP_IF(BY_CLANG, "libomp passes the turn sooner");
     int next = 0;
 #pragma omp parallel for ordered schedule(dynamic)
     for (int i = 0; i < 200; i++)

@@ -6,6 +6,7 @@
 
 TEST(runtime_schedule_defaults_to_dynamic_1)
 {
+    SKIP_IF(BY_CLANG, "libomp's default is static");
     omp_sched_t kind;
     int chunk;
     omp_get_schedule(&kind, &chunk);
@@ -145,6 +146,7 @@ static void check_scans(void)
 
 TEST_TEAMS(scans)
 {
+    SKIP_IF(BY_CLANG, "clang's code is wrong here on libomp too");
 #pragma omp parallel
     check_scans();
     check_scans();
@@ -171,6 +173,7 @@ static void check_conditional_lastprivate(int chosen)
 
 TEST_TEAMS(conditional_lastprivate)
 {
+    SKIP_IF(BY_CLANG, "clang's code is wrong here on libomp too");
 #pragma omp parallel
     for (int chosen = 199; chosen >= 0; chosen -= 33)
         check_conditional_lastprivate(chosen);

@@ -19,12 +19,23 @@ ways=(
 )
 turn=$(((seconds + ${#ways[@]} - 1) / ${#ways[@]})) longest_turn=15
 
+# With FJ_TEST_COMPILER, clang builds every file, or every other one.
+compile_objects() {
+    local file count=0
+    for file; do
+        case ${FJ_TEST_COMPILER-}-$((count++ % 2)) in
+        llvm-* | mixed-1) compile_by_clang -w -c "$file" ;;
+        *) compile -Wall -Wextra -c "$file" ;;
+        esac || return
+    done
+}
+
 build() {
     local sources=("$FJ_SOURCE"/tests/proof/torture/*.c) serial
     local link=(-pthread -L"$FJ_BUILD/lib" "-Wl,-rpath,$FJ_BUILD/lib" -lfj -ldl)
     compile "${sources[@]}" -fno-openmp -fno-sanitize=all -pthread -o serial &
     serial=$!
-    compile -Wall -Wextra -c "${sources[@]}" && compile ./*.o "${link[@]}" -o actual &&
+    compile_objects "${sources[@]}" && compile ./*.o "${link[@]}" -o actual &&
         compile ./*.o "$FJ_SOURCE/tests/proof/many_cpus.c" "${link[@]}" -o large && wait $serial
 }
 

@@ -128,6 +128,7 @@ TEST_TEAMS(captures_of_any_alignment)
     }
 }
 
+#ifndef __clang__ /* which refuses to copy an array of variable length */
 TEST_TEAMS(captures_of_any_size)
 {
     ON_ONE_THREAD_OF_A_TEAM
@@ -138,6 +139,7 @@ TEST_TEAMS(captures_of_any_size)
         check_copy(bytes, size, 1, size);
     }
 }
+#endif
 
 TEST_TEAMS(taskwait_waits_for_children_alone)
 {

@@ -196,6 +196,7 @@ TEST_TEAMS(a_region_is_cancelled_with_tasks_and_reductions_outstanding)
 /* The group ends without the event, whether its fulfiller is dropped too or comes too late. */
 TEST_TEAMS(a_dropped_detached_task_does_not_wait_for_its_event)
 {
+    SKIP_IF(BY_CLANG && tap_threads == 1, "libomp's team of one defers nothing");
     for (int late = 0; late < 2; late++) {
         int gate = 0, created = 0, ran = 0, next = 0;
         ON_ONE_THREAD_OF_A_TEAM

@@ -84,7 +84,7 @@ TEST_TEAMS(taskloop_copies_before_its_creator_goes_on)
                 CHECK_EQ(object.get(), 7);
             object.value = -1;
         }
-        check_copies(tasks);
+        check_copies(tasks + BY_CLANG); // clang makes a pattern too
     }
 }
 
@@ -100,7 +100,7 @@ TEST_TEAMS(taskloop_copies_the_value_from_before_the_loop)
                 original->value = -1;
         }
     }
-    check_copies(1000);
+    check_copies(1000 + 2 * BY_CLANG);
 }
 
 TEST_TEAMS(cancelled_tasks_destroy_their_copies)

@@ -38,6 +38,7 @@ TEST(outside_any_region)
 
 TEST_TEAMS(nested_groups_with_several_variables)
 {
+    SKIP_IF(BY_CLANG, "clang gives an array section the size of one element");
     long product = 1, bins[40] = {0};
     int highest = -1;
     ON_ONE_THREAD_OF_A_TEAM
@@ -83,6 +84,7 @@ static void start_tally(struct tally *copy, const struct tally *original)
 
 TEST_TEAMS(declared_reductions_see_the_original)
 {
+    SKIP_IF(BY_CLANG && tap_threads == 1, "libomp's team of one makes no copies");
     struct tally tally = {5, NULL};
     const struct tally *original = &tally;
     ON_ONE_THREAD_OF_A_TEAM
@@ -123,8 +125,13 @@ static void add_in_each_construct(unsigned long long count)
 #pragma omp section
         add_leaves(1);
     }
+#ifdef __clang__ /* which refuses the task modifier on a scope */
+#pragma omp for reduction(task, + : total)
+    for (int i = 0; i < omp_get_num_threads(); i++)
+#else
 #pragma omp scope reduction(task, + : total)
-    add_leaves(0);
+#endif
+        add_leaves(0);
     CHECK_EQ(total, 8 * count * 2 + 6 + 2L * omp_get_num_threads());
 }
 
@@ -143,6 +150,7 @@ TEST(on_worksharing_constructs_outside_any_region)
     take_total();
 }
 
+#ifndef __clang__
 TEST_TEAMS(on_a_scope_that_holds_many_loops)
 {
 #pragma omp parallel
@@ -154,3 +162,4 @@ TEST_TEAMS(on_a_scope_that_holds_many_loops)
     }
     CHECK_EQ(take_total(), 2000);
 }
+#endif

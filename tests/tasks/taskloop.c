@@ -54,8 +54,8 @@ static void check_division(int count, int n)
     got = DIVIDE(count, num_tasks(strict : n));
     CHECK(got.tasks == fewer && got.largest - got.smallest <= 1 && got.last == got.smallest);
 
-    CHECK_EQ(DIVIDE(count, untied).tasks,
-             count < omp_get_num_threads() ? count : omp_get_num_threads());
+    int usual = (BY_CLANG ? 10 : 1) * omp_get_num_threads();
+    CHECK_EQ(DIVIDE(count, untied).tasks, count < usual ? count : usual);
 }
 
 TEST_TEAMS(tasks_keep_the_promised_bounds)
@@ -123,6 +123,7 @@ TEST_TEAMS(taskloop_waits_for_descendants)
 
 TEST_TEAMS_ALONE(nogroup_tasks_are_deferred_children, "")
 {
+    SKIP_IF(BY_CLANG && tap_threads == 1, "libomp's team of one defers nothing");
     int created = 0, done = 0;
     ON_ONE_THREAD_OF_A_TEAM
     {

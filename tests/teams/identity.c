@@ -24,7 +24,7 @@ TEST_ALONE(a_number_keeps_its_thread_and_its_state, "")
             }
             CHECK_EQ(gettid(), threads[me]);
             CHECK_EQ(stamp, 1000 + me);
-            CHECK_EQ(fegetround(), modes[me % 3]);
+            CHECK(fegetround() == modes[me % 3] || BY_CLANG); /* libomp copies the primary's */
         }
         if (round % 4 == 3)
             AWAIT(is_asleep(threads[7]));

@@ -1,4 +1,5 @@
 /* Simple and nestable locks, in today's layout and in that of OpenMP 2.5. */
+// test-needs: gcc
 #include "tests/harness/helpers.h"
 
 enum { ROUNDS = 200, GUARD = 0x5a5a5a5a };

@@ -57,6 +57,26 @@ static uint64_t take_step(struct graph *graph, const struct step *step)
 }
 
 /* Depend objects can name the kinds that this compiler may be too old to spell. */
+#ifdef __clang__
+static void submit_with_objects(struct graph *graph, struct step step, uint64_t *result)
+{
+    /* An object points to a list, which follows its length. */
+    static const uint8_t flags[] = {[READ] = 1, [WRITE] = 3, [MUTEX] = 4, [SET_WRITE] = 8};
+    struct {
+        uintptr_t address, length;
+        uint8_t flags;
+    } list[1 + MOST_ACCESSES] = {{1}, {.flags = 0x80}};
+    for (int i = 0; i < step.count && !step.writes_all; i++) {
+        list[0].address = step.count;
+        list[1 + i].address = (uintptr_t)&graph->cells[step.cell[i]];
+        list[1 + i].flags = flags[step.kind[i]];
+    }
+    omp_depend_t object;
+    memcpy(&object, &(void *){&list[1]}, sizeof(void *));
+#pragma omp task depend(depobj : object)
+    *result = take_step(graph, &step);
+}
+#else
 static void submit_with_objects(struct graph *graph, struct step step, uint64_t *result)
 {
     union {
@@ -71,6 +91,7 @@ static void submit_with_objects(struct graph *graph, struct step step, uint64_t 
 #pragma omp task depend(iterator(i = 0 : count), depobj : objects[i].object)
     *result = take_step(graph, &step);
 }
+#endif
 
 static void submit(struct graph *graph, struct step step, uint64_t *result)
 {

@@ -44,7 +44,7 @@ static bool is_served_elsewhere(struct fj_symbol symbol, void *context)
 {
     struct check *check = context;
     check->missing = symbol;
-    return !fj_object_lookup(&check->self, symbol) && !fj_object_lookup(&check->user, symbol) &&
+    return !fj_object_lookup(&check->self, symbol) &&
            fj_find_object(has_missing, check, &check->runtime);
 }
 
@@ -63,10 +63,9 @@ static bool uses_both(const struct fj_object *object, const void *context)
            fj_object_imports(object, prefixes, is_served_here, &check->self);
 }
 
-static void check_imports(struct check *check)
+static void check_imports(struct check *check, uint64_t generation)
 {
     static _Atomic uint64_t checked_generation;
-    uint64_t generation = fj_objects_generation();
     if (generation == fj_load(&checked_generation, relaxed))
         return;
     if (fj_find_object(is_other_runtime, check, NULL) && fj_find_object(uses_both, check, NULL)) {
@@ -95,15 +94,15 @@ static bool is_region_start(struct fj_symbol symbol, FJ_UNUSED void *context)
 
 static bool may_fork_for_user(const struct fj_object *object, const void *context)
 {
-    static const char *const any[] = {"", NULL}, *const ours[] = {"GOMP", "__kmpc", NULL},
-                             *const threads[] = {"pthread_create", "thrd_create", "_ZNSt6thread",
-                                                 NULL};
+    static const char *const any[] = {"", NULL};
+    static const char *const ours[] = {"GOMP", "__kmpc", NULL};
+    static const char *const threads[] = {"pthread_create", "thrd_create", "_ZNSt6thread", NULL};
     struct check *check = (struct check *)context;
     bool is_user = object->start == check->user.start;
     if (!is_other_runtime(object, check) || !(is_user || fj_object_needs(&check->user, object)))
         return false;
     check->runtime = *object;
-    return (is_user ? !fj_object_imports(object, ours, is_region_start, NULL)
+    return (is_user ? !fj_object_lets_interpose(object, ours, is_region_start)
                     : fj_object_imports(&check->user, any, is_runtimes_alone, check)) &&
            fj_object_imports(object, threads, NULL, NULL);
 }
@@ -122,14 +121,28 @@ static bool is_in_team(const struct fj_object *runtime)
     return in_team;
 }
 
+/* A large library has many pages and takes a millisecond to read, so the cache of pages also holds
+ * an entry for it, which no page can equal, and which lasts until the next dlopen. */
+static bool is_suspect(struct check *check, uint64_t generation)
+{
+    uintptr_t key = ~(check->user.start + generation % (1 << FJOMP_CODE_PAGE_BITS));
+    if (fj_load(fjomp_checked_page_entry(key), relaxed) == key)
+        return false;
+    if (fj_find_object(may_fork_for_user, check, NULL))
+        return true;
+    fj_store(fjomp_checked_page_entry(key), key, relaxed);
+    return false;
+}
+
 void fjomp_check_new_code(const void *code)
 {
     int program_errno = errno;
     struct check check;
     fj_find_object_at((const void *)fjomp_check_new_code, &check.self);
-    check_imports(&check);
+    uint64_t generation = fj_objects_generation();
+    check_imports(&check, generation);
     uintptr_t page = (uintptr_t)code >> FJOMP_CODE_PAGE_BITS;
-    if (!fj_find_object_at(code, &check.user) || !fj_find_object(may_fork_for_user, &check, NULL))
+    if (!fj_find_object_at(code, &check.user) || !is_suspect(&check, generation))
         fj_store(fjomp_checked_page_entry(page), page, relaxed);
     else if (is_in_team(&check.runtime))
         fj_fatal("%s runs in a team of the OpenMP runtime in %s, but its omp_ calls go to %s. Two "

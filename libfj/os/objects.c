@@ -211,8 +211,8 @@ static bool has_prefix(const char *name, const char *const *prefixes)
     return false;
 }
 
-bool fj_object_imports(const struct fj_object *object, const char *const *prefixes,
-                       fj_symbol_test *test, void *context)
+static bool relocates(const struct fj_object *object, bool own, const char *const *prefixes,
+                      fj_symbol_test *test, void *context)
 {
     const size_t plain = sizeof(ElfW(Rel)), with_addend = sizeof(ElfW(Rela));
     const struct {
@@ -229,10 +229,23 @@ bool fj_object_imports(const struct fj_object *object, const char *const *prefix
         for (size_t offset = tables[i].skipped * step; offset < size; offset += step) {
             size_t index = SYMBOL_OF(((const ElfW(Rel) *)(table + offset))->r_info);
             const char *name = object->strings + object->symbols[index].st_name;
-            if (index && has_prefix(name, prefixes) &&
+            if (index && own == (object->symbols[index].st_shndx != SHN_UNDEF) &&
+                has_prefix(name, prefixes) &&
                 (!test || test((struct fj_symbol){name, version_of(object, index)}, context)))
                 return true;
         }
     }
     return false;
+}
+
+bool fj_object_imports(const struct fj_object *object, const char *const *prefixes,
+                       fj_symbol_test *test, void *context)
+{
+    return relocates(object, false, prefixes, test, context);
+}
+
+bool fj_object_lets_interpose(const struct fj_object *object, const char *const *prefixes,
+                              fj_symbol_test *test)
+{
+    return relocates(object, true, prefixes, test, NULL);
 }

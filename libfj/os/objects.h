@@ -46,9 +46,13 @@ bool fj_object_needs_prefix(const struct fj_object *object, const char *prefix);
 /* The address of its exported definition, or NULL. */
 void *fj_object_lookup(const struct fj_object *object, struct fj_symbol symbol);
 
-/* Whether a symbol that it leaves the loader to bind, perhaps one of its own, starts with one of
- * PREFIXES (which end with NULL) and passes TEST (unless that is NULL). */
+/* Whether it imports a symbol that starts with one of PREFIXES (which end with NULL), and passes
+ * TEST (unless that is NULL). */
 bool fj_object_imports(const struct fj_object *object, const char *const *prefixes,
                        fj_symbol_test *test, void *context);
+
+/* The same for its own symbols that it lets the loader bind, perhaps to another's definition. */
+bool fj_object_lets_interpose(const struct fj_object *object, const char *const *prefixes,
+                              fj_symbol_test *test);
 
 #endif

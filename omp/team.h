@@ -49,7 +49,6 @@ struct fjomp_nested {
 struct fjomp_runner {
     struct fjomp_thread *thread;
     fj_lock lock;
-    uint64_t word; /* the start word of the member's last region */
 };
 
 /* Only the member's own thread uses what follows `worker`. */

@@ -59,6 +59,19 @@ static void dissolve(struct fjomp_team *team)
     link_team(&pool.empty, team);
 }
 
+static void empty_slot(struct fjomp_team_slot *slot)
+{
+    struct fjomp_team *team = fj_swap(&slot->team, NULL, acquire);
+    if (team)
+        dissolve(team);
+}
+
+static void dissolve_inner_teams(const struct fjomp_team *team)
+{
+    for (unsigned i = 0; i < team->arena.enrolled; i++)
+        empty_slot(fjomp_team_member(team, i)->nested.slot);
+}
+
 static bool dissolve_an_idle_team(void)
 {
     for (struct fjomp_team *team = pool.nested; team; team = team->pooled.next) {
@@ -102,6 +115,7 @@ static struct fjomp_team *team_for(struct fjomp_team_slot *slot)
         unlink_team(team);
     else
         team = fjomp_team_new();
+    dissolve_inner_teams(team); /* their threads inherited from those that it no longer has */
     team->pooled.slot = slot;
     team->primary.is_nested = !slot->is_outermost;
     team->primary.shown = (struct fjomp_shown){0};
@@ -188,13 +202,6 @@ struct fjomp_team *fjomp_pool_take_slowly(struct fjomp_member *outer, struct fjo
     return team;
 }
 
-static void empty_slot(struct fjomp_team_slot *slot)
-{
-    struct fjomp_team *team = fj_swap(&slot->team, NULL, acquire);
-    if (team)
-        dissolve(team);
-}
-
 /* Teams of one nest as deeply as the program recurses, so they are freed in a loop. */
 static void free_solo_teams(struct fjomp_member *member)
 {
@@ -213,8 +220,7 @@ void fjomp_pool_release(struct fjomp_member *member)
     for (struct fjomp_team *team; (team = pool.empty) != NULL;) {
         unlink_team(team);
         link_team(&doomed, team);
-        for (unsigned i = 0; i < team->arena.enrolled; i++)
-            empty_slot(fjomp_team_member(team, i)->nested.slot);
+        dissolve_inner_teams(team);
     }
     struct fjomp_thread *threads = pool.spare;
     pool.spare = NULL;

@@ -1,5 +1,5 @@
 /* Starting a region. The primary thread fills team->start, and then stores its word. A worker runs
- * the region if the word is new to its member and the size covers it. The other fields stay as they
+ * the region if the word is new to it and the size covers it. The other fields stay as they
  * are until that worker has reported to the gather. A surplus worker reads only the word. Sleepers
  * are woken down a tree, as in barrier.c: all accesses to the word are seq_cst.
  *
@@ -35,7 +35,7 @@ static unsigned size_of(uint64_t word)
     return word % GENERATION;
 }
 
-struct listener {
+struct waiter {
     const struct fjomp_thread *thread;
     const struct fjomp_team *team;
     unsigned *looks;
@@ -48,15 +48,15 @@ static bool is_released(const struct fjomp_thread *thread)
 
 static bool has_news(const void *subject, uint64_t word)
 {
-    const struct listener *listener = subject;
-    return fj_load(&listener->team->start.word, seq_cst) != word || is_released(listener->thread);
+    const struct waiter *waiter = subject;
+    return fj_load(&waiter->team->start.word, seq_cst) != word || is_released(waiter->thread);
 }
 
 static bool is_included(const void *subject, uint64_t index)
 {
-    const struct listener *listener = subject;
-    return index < size_of(fj_load(&listener->team->start.word, seq_cst)) ||
-           is_released(listener->thread);
+    const struct waiter *waiter = subject;
+    return index < size_of(fj_load(&waiter->team->start.word, seq_cst)) ||
+           is_released(waiter->thread);
 }
 
 static bool has_ended(const struct fjomp_team *team, uint64_t word)
@@ -66,9 +66,9 @@ static bool has_ended(const struct fjomp_team *team, uint64_t word)
 
 static bool has_news_or_has_ended(const void *subject, uint64_t word)
 {
-    const struct listener *listener = subject;
+    const struct waiter *waiter = subject;
     return has_news(subject, word) ||
-           (++*listener->looks % LOOKS_PER_END_CHECK == 0 && has_ended(listener->team, word));
+           (++*waiter->looks % LOOKS_PER_END_CHECK == 0 && has_ended(waiter->team, word));
 }
 
 /* A sleeper that might take tasks is counted in the arena, and a whole team would queue for that
@@ -79,16 +79,16 @@ static void await_news(const struct fjomp_thread *thread, struct fjomp_member *m
 {
     struct fj_worker *worker = &member->worker;
     unsigned looks = 0;
-    const struct listener listener = {thread, member->team, &looks};
+    const struct waiter waiter = {thread, member->team, &looks};
     if (worker->index >= size_of(word)) {
         fj_wait(worker,
-                &(struct fj_wait){is_included, &listener, worker->index, .scope = FJ_NO_TASK});
+                &(struct fj_wait){is_included, &waiter, worker->index, .scope = FJ_NO_TASK});
         return;
     }
     fj_wait(worker,
-            &(struct fj_wait){has_news_or_has_ended, &listener, word, .scope = FJ_ANY_TASK});
-    if (!has_news(&listener, word))
-        fj_wait(worker, &(struct fj_wait){has_news, &listener, word, .scope = FJ_NO_TASK});
+            &(struct fj_wait){has_news_or_has_ended, &waiter, word, .scope = FJ_ANY_TASK});
+    if (!has_news(&waiter, word))
+        fj_wait(worker, &(struct fj_wait){has_news, &waiter, word, .scope = FJ_NO_TASK});
 }
 
 static void run_region(struct fjomp_member *member, uint64_t word)
@@ -96,7 +96,6 @@ static void run_region(struct fjomp_member *member, uint64_t word)
     struct fjomp_team *team = member->team;
     const struct fjomp_start *start = &team->start;
     __builtin_prefetch(start->data);
-    member->runner.word = word;
     fj_wake_children(&team->arena, member->worker.index, size_of(word));
     if (start->is_nested)
         fj_float_mode_set(start->float_mode);
@@ -110,12 +109,12 @@ static void run_region(struct fjomp_member *member, uint64_t word)
 static bool serve(const struct fjomp_thread *thread, struct fjomp_member *member)
 {
     struct fjomp_team *team = member->team;
-    for (;;) {
-        uint64_t word = fj_load(&team->start.word, seq_cst);
+    for (uint64_t word, seen = thread->word;; seen = word) {
+        word = fj_load(&team->start.word, seq_cst);
         fj_jitter();
         if (is_released(thread))
             return true;
-        if (word != member->runner.word && member->worker.index < size_of(word)) {
+        if (word != seen && member->worker.index < size_of(word)) {
             run_region(member, word);
             if (FJ_UNLIKELY(fj_barrier_is_broken(&team->gather)))
                 return false;
@@ -148,7 +147,7 @@ static void thread_main(void *argument)
     free(thread);
 }
 
-/* The thread may be gone before the wake-up, which then does nothing or wakes a stranger early. */
+/* The thread may be gone before the wake-up, which then does nothing or wakes another sleeper early. */
 static void call(struct fjomp_thread *thread, struct fjomp_member *member)
 {
     thread->member = member;
@@ -181,6 +180,7 @@ int fjomp_threads_create(struct fjomp_thread **tail, unsigned count, size_t stac
 void fjomp_thread_assign(struct fjomp_thread *thread, struct fjomp_member *member)
 {
     member->runner.thread = thread;
+    thread->word = member->team->primary.started;
     call(thread, member);
 }
 

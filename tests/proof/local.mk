@@ -6,7 +6,8 @@ EXTRA_DIST += tests/proof/many_cpus.c tests/proof/valgrind.supp \
 	tests/proof/torture/loops.c tests/proof/torture/blocking.c \
 	tests/proof/simulated.sh tests/proof/planted.tsv \
 	tests/proof/models.sh tests/proof/models/barrier.pml tests/proof/models/deque.pml \
-	tests/proof/models/sleep.pml
+	tests/proof/models/sleep.pml tests/proof/models/tree.pml \
+	tests/proof/models/workers.pml
 
 # Each of these is a build tree under proof/, with its options for configure.
 proof_trees = checks simulated tsan asan aarch64

@@ -1,26 +1,27 @@
 /* libfj/sched/barrier.c, with the counting of descendants in frame.h and frame.c. Three workers pass two
  * barriers on a tree of radix 2. Before the first, one of them queues two tasks, of which one queues
  * a third and ends without waiting for it. Before the second, another queues one more. Any waiter
- * may take any task of its phase. Sleeping is left to sleep.pml.
+ * may take any task of its phase. Ranks and sleeping are left to tree.pml.
  *
  * Claims: everybody gets through; nobody leaves before all have arrived and all tasks have ended;
  * nobody runs a task of the next phase while still at the barrier; a frame is freed exactly once.
  *
  * broken: AWAIT_ONLY_CHILDREN
- * broken: RELEASE_BEFORE_ROOT
+ * broken: LEAF_RELEASES
  * broken: IGNORE_PHASE
  * broken: KEEP_CREDIT */
 
 #define WORKERS 3
 #define ROUND 8
 #define CHILD 1
-#define REMNANT 8
+#define ZOMBIE 8
 #define OPEN 64
 
 /* Frames 0 to 2 are the workers' roots. INNER is that of the task which queues another. */
 #define INNER 3
 #define NONE 4
-#define ROOT_NODE 2 /* nodes 0 and 1 are the leaves */
+#define TOP 2 /* nodes 0 and 1 are the leaves */
+#define ROOT 3
 
 /* Task 0 queues task 2. Task 3 belongs to the second phase. */
 #define PARENT(task) (task == 2 -> INNER : (task == 3 -> 2 : 0))
@@ -30,7 +31,7 @@ short own[4], remote[4] = OPEN; /* frame.local and frame.remote */
 byte inner_owner = NONE;
 bool inner_open, inner_freed;
 bool queued[4], ended[4];
-byte count[3], arrivals[2];
+byte count[4], arrivals[2];
 
 #define IS_MINE(frame) (frame == _pid || (frame == INNER && inner_open && inner_owner == _pid))
 #define DESCENDANTS(frame) (own[frame] + remote[frame] - OPEN)
@@ -61,7 +62,7 @@ inline settle()
         credit_frame != NONE && !IS_MINE(credit_frame);
         add_remotely(credit_frame, credit);
         credit_frame = (gone -> 0 : NONE);
-        credit = (gone -> -REMNANT : 0);
+        credit = (gone -> -ZOMBIE : 0);
         gone = false
     }
     od
@@ -87,12 +88,12 @@ inline close_inner_frame()
 {
     if
     :: atomic { DESCENDANTS(INNER) == 0; inner_freed = true }
-    :: DESCENDANTS(INNER) != 0 -> /* become_remnant */
-        adjust(0, REMNANT);
+    :: DESCENDANTS(INNER) != 0 -> /* it becomes a zombie */
+        adjust(0, ZOMBIE);
         inner_open = false;
         add_remotely(INNER, own[INNER] - OPEN);
         if
-        :: gone -> gone = false; adjust(0, -REMNANT)
+        :: gone -> gone = false; adjust(0, -ZOMBIE)
         :: else
         fi
     fi
@@ -142,12 +143,11 @@ inline await(condition)
     settle()
 }
 
-inline arrive(node, number, width, total)
+inline arrive(node, number, width)
 {
     atomic {
-        weight = (number == 0 -> total - (width - 1) : 1);
-        last = count[node] % ROUND + weight == total;
-        round = count[node] / ROUND;
+        weight = (number == 0 -> ROUND - (width - 1) : 1);
+        last = count[node] % ROUND + weight == ROUND;
         count[node] = count[node] + weight;
         weight = 0
     }
@@ -155,21 +155,17 @@ inline arrive(node, number, width, total)
 
 inline meet()
 {
-    arrive(_pid / 2, _pid % 2, (_pid < 2 -> 2 : 1), ROUND - 1);
+    round = count[ROOT] / ROUND;
+    arrive(_pid / 2, _pid % 2, (_pid < 2 -> 2 : 1));
+#ifndef LEAF_RELEASES
     if
-    :: !last -> await(count[_pid / 2] / ROUND != round)
-    :: else ->
-#ifdef RELEASE_BEFORE_ROOT
-        count[_pid / 2]++;
+    :: last -> arrive(TOP, _pid / 2, 2)
+    :: else
+    fi;
 #endif
-        arrive(ROOT_NODE, _pid / 2, 2, ROUND);
-        if
-        :: !last -> await(count[ROOT_NODE] / ROUND != round)
-        :: else
-        fi;
-#ifndef RELEASE_BEFORE_ROOT
-        count[_pid / 2]++
-#endif
+    if
+    :: last -> arrive(ROOT, 0, 1)
+    :: else -> await(count[ROOT] / ROUND != round)
     fi
 }
 
@@ -187,7 +183,7 @@ active [WORKERS] proctype worker()
         fi;
         arrivals[phase]++;
 #ifdef AWAIT_ONLY_CHILDREN
-        await(DESCENDANTS(_pid) % REMNANT == 0);
+        await(DESCENDANTS(_pid) % ZOMBIE == 0);
 #else
         await(DESCENDANTS(_pid) == 0);
 #endif

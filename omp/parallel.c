@@ -89,7 +89,7 @@ static FJ_COLD void announce_region(struct fjomp_team *team, void (*fn)(void *))
     const struct fjomp_region *region = &team->region;
     struct fjomp_new_region begun = {region->outer ? FJOMP_TARGET_REGION : FJOMP_THREAD_REGION, fn,
                                      team->size, true};
-    if (region->level > 0) {
+    if (region->outer && region->level > 0) {
         const struct fjomp_icvs *icvs = fjomp_member_icvs(region->outer);
         begun.kind = FJOMP_PARALLEL_REGION;
         begun.is_serial =

@@ -4,8 +4,8 @@
 #include "libfj/sched/arena.h"
 #include "libfj/sched/wait.h"
 #include "omp/reduction.h"
-#include "omp/settings/affinity.h"
 #include "omp/routines.h"
+#include "omp/settings/affinity.h"
 #include "omp/settings/settings.h"
 #include "omp/workers.h"
 

@@ -85,8 +85,7 @@ static void await_news(const struct fjomp_thread *thread, struct fjomp_member *m
                 &(struct fj_wait){is_included, &waiter, worker->index, .scope = FJ_NO_TASK});
         return;
     }
-    fj_wait(worker,
-            &(struct fj_wait){has_news_or_has_ended, &waiter, word, .scope = FJ_ANY_TASK});
+    fj_wait(worker, &(struct fj_wait){has_news_or_has_ended, &waiter, word, .scope = FJ_ANY_TASK});
     if (!has_news(&waiter, word))
         fj_wait(worker, &(struct fj_wait){has_news, &waiter, word, .scope = FJ_NO_TASK});
 }
@@ -147,7 +146,8 @@ static void thread_main(void *argument)
     free(thread);
 }
 
-/* The thread may be gone before the wake-up, which then does nothing or wakes another sleeper early. */
+/* The thread may be gone before the wake-up, which then does nothing or wakes another sleeper
+ * early. */
 static void call(struct fjomp_thread *thread, struct fjomp_member *member)
 {
     thread->member = member;

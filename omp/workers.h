@@ -10,7 +10,7 @@
 struct fjomp_thread {
     FJ_OWN_LINE _Atomic uint32_t state;
     struct fjomp_member *member; /* the one that it is called to run, or NULL to exit */
-    uint64_t word; /* the start word of that team when it was called */
+    uint64_t word;               /* the start word of that team when it was called */
     pthread_t handle;
     int place;                 /* that it is bound to, or -1 */
     uint64_t mask;             /* tells the CPU masks that threads were born with apart */

@@ -65,6 +65,8 @@ static void yield(struct fj_backoff *backoff, struct fj_thread_waiting *history)
         fj_os_yield();
     backoff->yields++;
     uint64_t away = read_clock(backoff);
+    if (away == 0) /* the clock has stopped, and the yield may have let many others run */
+        backoff->waited += FJ_MOST_SPIN_NS;
     bool was_idle = away < FJ_IDLE_YIELD_NS && !history->shares_cpu;
     history->spin_ns = was_idle ? FJ_MIN(2 * history->spin_ns + 1000, FJ_MOST_SPIN_NS) : 0;
     if (away > FJ_TIME_SLICE_NS) {

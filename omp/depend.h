@@ -17,8 +17,9 @@ bool fjomp_depend_is_met(struct fj_worker *worker, struct fjomp_dependences depe
 static inline void fjomp_depend_declare(struct fj_worker *worker, struct fj_node *node,
                                         struct fjomp_dependences depend)
 {
+    struct fj_accesses *table = depend.count ? fj_accesses_reserve(worker, depend.count) : NULL;
     for (size_t i = 0; i < depend.count; i++)
-        fj_access_declare(worker, node, depend.list[i].address, depend.list[i].kind);
+        fj_access_declare(worker, table, node, depend.list[i].address, depend.list[i].kind);
 }
 
 /* Runs tasks until fjomp_depend_is_met would hold. The second tells the listeners. */

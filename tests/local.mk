@@ -37,7 +37,7 @@ TESTS += $(large_tests) tests/harness/self.sh \
 	tests/teams/regions.c tests/teams/identity.c tests/teams/synchronisation.c \
 	tests/teams/locks.c tests/teams/allocator.c tests/teams/waiting.c tests/teams/fortran.f90 \
 	tests/tasks/basics.c tests/tasks/at_once.c tests/tasks/deferral.c tests/tasks/order.c \
-	tests/tasks/mark.c tests/tasks/waits.c tests/tasks/alone.c \
+	tests/tasks/mark.c tests/tasks/waits.c tests/tasks/alone.c tests/tasks/same_order.sh \
 	tests/tasks/detach.c tests/tasks/taskloop.c tests/tasks/reductions.c tests/tasks/cancel.c \
 	tests/tasks/depend.c tests/tasks/newer.c tests/tasks/objects.cc tests/tasks/fortran.f90 \
 	tests/loops/entry_points.c tests/loops/worksharing.c tests/loops/ordered.c \
@@ -45,7 +45,7 @@ TESTS += $(large_tests) tests/harness/self.sh \
 	tests/lifetime/exit.c tests/lifetime/unload.c tests/lifetime/failure.c \
 	tests/lifetime/depth.sh tests/lifetime/foreign.sh tests/lifetime/hosts.sh tests/lifetime/mpi.sh
 EXTRA_DIST += tests/loops/claims.h tests/harness/helpers.h tests/harness/sandbox.h tests/teams/waits.h tests/tasks/spawn.h \
-	tests/tasks/same_order.sh tests/tasks/traces.c \
+	tests/tasks/traces.c \
 	tests/lifetime/descend.c tests/lifetime/rank.c
 
 .PHONY: check-large

@@ -7,6 +7,9 @@
  *
  * Readiness. `blockers` starts at UNCOMMITTED. Each predecessor takes one off, and the commit takes
  * off UNCOMMITTED less the number of edges. Whoever reaches zero (acq_rel) makes the node ready.
+ * A task with no edge is known to nobody else, and is simply queued.
+ *
+ * A worker that is alone ends every node itself, so it does both with plain loads and stores.
  *
  * Memory. Nodes have their own block class, and go home to their maker. Only it can reuse one, and
  * only then do a node's first 16 bytes change, so it can tell from `serial` that a node has ended.
@@ -38,7 +41,7 @@ struct fj_node *fj_node_new(struct fj_worker *maker, enum fj_node_kind kind, str
     struct fj_node *node = fj_block_take(&maker->blocks, FJ_NODE_CLASS, 0);
     fj_store(&node->successors, 0, relaxed);
     fj_store(&node->unfinished, 0, relaxed);
-    node->serial++;
+    node->serial += FJ_SERIAL_STEP;
     fj_store(&node->blockers, UNCOMMITTED, relaxed);
     node->home = (uint16_t)maker->index;
     node->kind = kind;
@@ -66,27 +69,30 @@ static struct fj_node **free_slot(struct fj_worker *maker, struct fj_node *node,
     return &node->last_overflow->successor[spilled % OVERFLOW_SUCCESSORS];
 }
 
-void fj_node_follow(struct fj_worker *maker, struct fj_node *node, struct fj_node_ref predecessor)
+void fj_node_link(struct fj_worker *maker, struct fj_node *node, struct fj_node *predecessor)
 {
-    struct fj_node *before = predecessor.node;
-    if (!before || before == node || before->serial != predecessor.serial)
-        return;
-    uint32_t count = fj_load(&before->successors, acquire);
+    uint32_t count = fj_load(&predecessor->successors, acquire);
     fj_jitter();
-    if ((count & FJ_NODE_ENDED) ||
-        !fj_cas(&before->successors, &count, count | LINKING, acquire, acquire))
+    if (predecessor == node || (count & FJ_NODE_ENDED) ||
+        (!maker->is_alone &&
+         !fj_cas(&predecessor->successors, &count, count | LINKING, acquire, acquire)))
         return;
-    if (before->last_successor != node) {
-        *free_slot(maker, before, count++) = before->last_successor = node;
+    if (predecessor->last_successor != node) {
+        *free_slot(maker, predecessor, count++) = predecessor->last_successor = node;
         node->edges++;
     }
     fj_jitter();
-    fj_store(&before->successors, count, release);
+    fj_store(&predecessor->successors, count, release);
 }
 
 /* Refuses further edges, and returns how many there are. */
-static uint32_t seal(struct fj_node *node)
+static uint32_t seal(const struct fj_worker *worker, struct fj_node *node)
 {
+    if (worker->is_alone) {
+        uint32_t count = fj_load(&node->successors, relaxed);
+        fj_store(&node->successors, FJ_NODE_ENDED, relaxed);
+        return count;
+    }
     for (struct fj_backoff backoff = {0};; fj_backoff_unsignalled(&backoff)) {
         uint32_t count = fj_load(&node->successors, relaxed) & ~LINKING;
         if (fj_cas(&node->successors, &count, FJ_NODE_ENDED, acq_rel, relaxed))
@@ -113,13 +119,23 @@ static void make_ready(struct fj_task *task, struct release *release)
         fj_task_push(release->worker, task, task->parent == release->kept ? task->parent : NULL);
 }
 
+/* Returns how many are left. */
+static int32_t remove_blockers(const struct fj_worker *worker, struct fj_node *node, int32_t amount)
+{
+    if (!worker->is_alone)
+        return fj_sub(&node->blockers, amount, seq_cst) - amount;
+    int32_t left = fj_load(&node->blockers, relaxed) - amount;
+    fj_store(&node->blockers, left, relaxed);
+    return left;
+}
+
 static void unblock(struct fj_node *node, int32_t amount, struct release *release)
 {
     struct fj_worker *worker = release->worker;
     enum fj_node_kind kind = node->kind; /* a wait node may be gone once it is ready */
     unsigned home = node->home;
     fj_jitter();
-    if (fj_sub(&node->blockers, amount, seq_cst) != amount)
+    if (remove_blockers(worker, node, amount) != 0)
         return;
     if (kind == FJ_WAIT_NODE)
         fj_wake_worker(fj_arena_worker(worker->arena, home));
@@ -133,7 +149,7 @@ static void end(struct fj_node *node, struct release *release)
 {
     struct fj_blocks *own = &release->worker->blocks;
     struct fj_blocks *home = &fj_arena_worker(release->worker->arena, node->home)->blocks;
-    uint32_t count = seal(node);
+    uint32_t count = seal(release->worker, node);
     uint32_t done = FJ_MIN(count, FJ_INLINE_SUCCESSORS);
     for (uint32_t i = 0; i < done; i++)
         unblock(node->successor[i], 1, release);
@@ -150,7 +166,11 @@ static void end(struct fj_node *node, struct release *release)
 
 void fj_node_commit(struct fj_worker *maker, struct fj_node *node)
 {
-    unblock(node, UNCOMMITTED - node->edges, &(struct release){maker, .kept = maker->frame});
+    if (node->edges || node->kind != FJ_TASK_NODE)
+        return unblock(node, UNCOMMITTED - node->edges,
+                       &(struct release){maker, .kept = maker->frame});
+    fj_count_ready(maker);
+    fj_task_push(maker, node->task, maker->frame);
 }
 
 void fj_node_end(struct fj_worker *maker, struct fj_node *node)

@@ -4,7 +4,7 @@
 
 #include "libfj/sched/worker.h"
 
-enum { FJ_INLINE_SUCCESSORS = 7 };
+enum { FJ_INLINE_SUCCESSORS = 7, FJ_SERIAL_STEP = 4 };
 
 enum fj_node_kind {
     FJ_TASK_NODE, /* its task is queued when it is ready */
@@ -15,7 +15,7 @@ enum fj_node_kind {
 struct fj_node {
     _Atomic uint32_t successors; /* how many, with FJ_NODE_ENDED */
     _Atomic uint32_t unfinished; /* which of the task's body and event are */
-    uint64_t serial;             /* rises with each use of this memory */
+    uint64_t serial;             /* rises a step with each use of this memory */
 
     _Atomic int32_t blockers;
     uint16_t home;
@@ -48,8 +48,15 @@ static inline bool fj_node_is_live(struct fj_node_ref ref)
 
 /* The maker adds edges to a new node, and then commits it. TASK is NULL for the other kinds. */
 struct fj_node *fj_node_new(struct fj_worker *maker, enum fj_node_kind kind, struct fj_task *task);
-void fj_node_follow(struct fj_worker *maker, struct fj_node *node, struct fj_node_ref predecessor);
+void fj_node_link(struct fj_worker *maker, struct fj_node *node, struct fj_node *predecessor);
 void fj_node_commit(struct fj_worker *maker, struct fj_node *node);
+
+FJ_INLINE void fj_node_follow(struct fj_worker *maker, struct fj_node *node,
+                              struct fj_node_ref predecessor)
+{
+    if (fj_node_is_live(predecessor))
+        fj_node_link(maker, node, predecessor.node);
+}
 
 static inline bool fj_node_is_ready(const struct fj_node *node)
 {

@@ -151,13 +151,13 @@ FJ_INLINE struct fj_task *take(struct fj_worker *worker, struct fj_queued *entry
 }
 
 /* Once priorities have been among a taskgroup's tasks, its end lets any other task go first that
- * has a higher one, or has the same and is awaited. */
+ * has a higher one, or has the same and is awaited. But not under a lock, which that may want. */
 static struct fj_queued *best_for_taskgroup(struct fj_worker *worker)
 {
     struct fj_frame *frame = worker->frame;
     const struct fj_ready *set = frame->ready.best ? &frame->ready : &frame->task_frame->ready;
     const struct fj_ready *all = &worker->sequence.ready;
-    if (!set->best || !set->had_priorities || !all->had_priorities)
+    if (!set->best || !set->had_priorities || !all->had_priorities || fj_holds_lock(worker))
         return set->best;
     return all->best->priority > set->best->priority || is_awaited(all->best->task) ? all->best
                                                                                     : set->best;
@@ -222,12 +222,16 @@ struct fj_task *fj_sequence_take(struct fj_worker *worker, enum fj_scope scope)
 
 FJ_INLINE void run(struct fj_worker *worker, struct fj_task *task)
 {
-    struct fj_ready *siblings = siblings_of(task), *members = fellow_members_of(task);
-    siblings->running++;
+    /* A parent that has ended may be freed with the task. */
+    struct fj_ready *siblings = fj_load(&task->parent->open, relaxed) ? siblings_of(task) : NULL;
+    struct fj_ready *members = fellow_members_of(task);
+    if (siblings)
+        siblings->running++;
     if (members)
         members->running++;
     fj_task_run(worker, task);
-    siblings->running--; /* until the credit is settled, the parent's frame lasts */
+    if (siblings)
+        siblings->running--;
     if (members)
         members->running--;
     fj_credit_settle(worker);

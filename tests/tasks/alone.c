@@ -128,3 +128,22 @@ TEST(large_fan_outs_take_linear_time)
     for (enum shape shape = 0; shape < SHAPES; shape++)
         CHECK(cost_of(shape, 100 * 400) / cost_of(shape, 400) < 2000);
 }
+
+TEST(a_taskgroups_end_under_a_lock_starts_no_outsider)
+{
+    int inside = 0, ran = 0;
+    ALONE
+    {
+#pragma omp task priority(2)
+        ran += !inside;
+#pragma omp critical
+        {
+            inside = 1;
+#pragma omp taskgroup
+#pragma omp task priority(1)
+            ran++;
+            inside = 0;
+        }
+    }
+    CHECK_EQ(ran, 2);
+}

@@ -79,8 +79,8 @@ void *fj_allocate_aligned(size_t alignment, size_t size)
 void *fj_reallocate(void *memory, size_t count, size_t size)
 {
     size_t total;
-    bool overflows = __builtin_mul_overflow(count, size, &total);
-    return checked(overflows ? NULL : realloc(memory, FJ_MAX(total, 1)), count, size);
+    bool overflows = __builtin_mul_overflow(FJ_MAX(count, 1), FJ_MAX(size, 1), &total);
+    return checked(overflows ? NULL : realloc(memory, total), count, size);
 }
 
 void *fj_allocate_lines(size_t size)

@@ -107,7 +107,8 @@ void fj_cpu_sets_append(struct fj_cpu_sets *sets, struct fj_cpu_set *set)
 {
     /* The array has room for the next power of two at least. */
     if ((sets->count & (sets->count - 1)) == 0)
-        sets->items = fj_reallocate(sets->items, 2 * (size_t)sets->count, sizeof(void *));
+        sets->items =
+            fj_reallocate(sets->items, FJ_MAX(2 * (size_t)sets->count, 1), sizeof(void *));
     sets->items[sets->count++] = set;
 }
 

@@ -14,7 +14,7 @@ ways=(
     "MACHINE_SCATTER=1"
     "GOMP_SPINCOUNT=30 MACHINE_SCATTER=1"
     "OMP_WAIT_POLICY=passive MACHINE_NO_MEMBARRIER=1"
-    "GOMP_SPINCOUNT=3000"
+    "GOMP_SPINCOUNT=3000 TORTURE_THREADS_FIRST=1"
 )
 
 build() {
@@ -31,7 +31,7 @@ simulate() {
     local command="TORTURE_TEAM=$2 ./serial $3 1 | env -i $settings setarch -R ./simulated 1 $patience"
     local began
     began=$(eval "$command") && [[ $began == "$3" ]] && return
-    echo "seed $3 failed. To run it again in $PWD:"
+    echo "seed $3 failed with status $?. To run it again in $PWD:"
     echo "$command"
     return 1
 }
@@ -43,13 +43,18 @@ survives() {
     done
 }
 
-# is_found FILE EDIT CORES: make prefers a source in the build tree to the real one.
+# is_found FILE EDIT CORES: some seed fails with the edit, and passes without it. In a copy of the
+# build tree, make prefers a source that lies there to the real one.
 is_found() {
-    rm -rf mutant && cp -a "$tree" mutant && sed -z -E "$2" "$FJ_SOURCE/$1" >"mutant/$1" || return
-    ! cmp -s "$FJ_SOURCE/$1" "mutant/$1" || ! echo "the edit no longer fits $1" || return
-    rm "mutant/${1%/*}"/*"-$(basename "$1" .c).lo" &&
-        $MAKE -s -C mutant libfj.la LIBS="-L$machine -lmachine" || return
-    ! survives "$PWD/mutant" "$3" 2000
+    local mutant=$tree-planted
+    seed=none patience=10
+    rm -rf "$mutant" && cp -a "$tree" "$mutant" &&
+        sed -z -E "$2" "$FJ_SOURCE/$1" >"$mutant/$1" || return
+    ! cmp -s "$FJ_SOURCE/$1" "$mutant/$1" || ! echo "the edit no longer fits $1" || return
+    rm "$mutant/${1%/*}"/*"-$(basename "$1" .c).lo" &&
+        $MAKE -s -C "$mutant" libfj.la LIBS="-L$machine -lmachine" >make.log 2>&1 ||
+        ! cat make.log || return
+    ! survives "$mutant" "$3" $((${TORTURE_EFFORT:-8000} / $3)) && patience=60 simulate "$tree" "$3" "$seed"
 }
 
 ulimit -c 0
@@ -59,11 +64,11 @@ if [[ ${PLANTED-} == yes ]]; then
     while IFS=$'\t' read -r name cores file edit; do
         [[ $name == *"${FJ_TEST_ONLY-}"* ]] || continue
         ok "$name" is_found "$file" "$edit" "$cores"
-        echo "# on $cores cores, at seed $seed: $(grep -m 1 -v CC "$FJ_WORK/tap-output")"
+        echo "# on $cores cores, at seed $seed: $(sed -E 's|^/.*/||; s/\. To run.*//; q' "$FJ_WORK/tap-output")"
     done < <(grep -v '^#' "$FJ_SOURCE/tests/proof/planted.tsv")
 else
     # Most races take only a few threads, and those runs are the cheapest.
-    for size in 4:$((16 * count)) 16:$((4 * count)) 64:$((count)) 256:$(((count + 3) / 4)); do
+    for size in {2,4}:$((8 * count)) 16:$((4 * count)) 64:$((count)) 256:$(((count + 3) / 4)); do
         ok "${size#*:} programs on ${size%:*} cores" survives "$tree" "${size%:*}" "${size#*:}"
         echo "# $SECONDS seconds so far"
     done

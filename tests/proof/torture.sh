@@ -15,7 +15,7 @@ ways=(
     "actual OMP_WAIT_POLICY=passive"
     "large"
     "actual GOMP_SPINCOUNT=300 OMP_MAX_TASK_PRIORITY=3"
-    "large GOMP_SPINCOUNT=1000"
+    "large GOMP_SPINCOUNT=1000 TORTURE_THREADS_FIRST=1"
 )
 turn=$(((seconds + ${#ways[@]} - 1) / ${#ways[@]})) longest_turn=15
 

@@ -213,7 +213,6 @@ void modify(const volatile void *address)
     if (self && machine.chaotic) {
         maybe_stall();
         fence();
-        reveal_address((const void *)address);
     }
     if (!has_caches())
         return;

@@ -3,8 +3,9 @@
  * while, as in a store buffer. So a missing fence or membarrier has its effect.
  *
  * A store goes to memory at once, since code that we cannot see may use that memory next. What the
- * buffer keeps is the value from before, which other threads' atomic loads get instead. Stores are
- * revealed in order: in time, by a fence, or when another thread writes to the same word. */
+ * buffer keeps is the value from before, which other threads' atomic operations read and
+ * modify instead, until the store overwrites it. Stores are revealed in order: in time, by a fence,
+ * or when another thread buffers a store to the same word. */
 #include "bench/scaling/machine/machine.h"
 
 #include <string.h>
@@ -38,13 +39,24 @@ static double random_delay(void)
     return about(delay);
 }
 
+/* A missing fence shows only if its thread is held up while the store is still unseen. How often
+ * that happens depends on the seed, since many stalls hide what only quick threads do. */
 void maybe_stall(void)
 {
     enum { ODDS = 64, SLACK_NS = 200 };
-    if (roll() % ODDS == 0)
+    static unsigned odds_with_stores;
+    if (!odds_with_stores)
+        odds_with_stores = 2 << roll() % 4 * 2;
+    struct buffer *buffer = &buffers[self - fibers];
+    const struct hidden *newest = &buffer->stores[(buffer->end - 1) % BUFFER_SIZE];
+    if (buffer->oldest != buffer->end && newest->until > self->now &&
+        roll() % odds_with_stores == 0) {
+        spend(newest->until - self->now);
+    } else if (roll() % ODDS == 0) {
         spend(random_delay());
-    else
+    } else {
         catch_up(SLACK_NS);
+    }
 }
 
 void reveal_stores(const struct fiber *fiber)
@@ -79,22 +91,22 @@ void hide_store(const void *address, size_t size)
         reveal_stores(self);
 }
 
-void read_past_hidden(const void *address, size_t size, void *value)
+void *visible_copy(const void *address, size_t size)
 {
     struct buffer *buffer = *last_writer(address);
     if (!buffer || buffer == &buffers[self - fibers])
-        return;
+        return (void *)address;
     while (buffer->oldest != buffer->end &&
            buffer->stores[buffer->oldest % BUFFER_SIZE].until <= self->now)
         buffer->oldest++;
     for (unsigned i = buffer->oldest; i != buffer->end; i++) {
-        const struct hidden *hidden = &buffer->stores[i % BUFFER_SIZE];
-        if ((uintptr_t)hidden->address / 8 != (uintptr_t)address / 8)
-            continue;
+        struct hidden *hidden = &buffer->stores[i % BUFFER_SIZE];
         if (hidden->address == address && hidden->size == size)
-            memcpy(value, &hidden->old_value, size);
-        else
+            return &hidden->old_value;
+        if ((uintptr_t)hidden->address / 8 == (uintptr_t)address / 8) {
             reveal_address(address);
-        return;
+            break;
+        }
     }
+    return (void *)address;
 }

@@ -93,11 +93,17 @@ static inline bool in_chaos(void)
     return machine.chaotic && self;
 }
 
+static inline void *as_seen(const void *address, size_t size)
+{
+    return in_chaos() ? visible_copy(address, size) : (void *)address;
+}
+
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type
 #define FETCH(bits, T, name, result)                    \
     T __tsan_atomic##bits##_##name(T *address, T value) \
     {                                                   \
         modify(address);                                \
+        address = as_seen(address, sizeof value);       \
         T old = *address;                               \
         *address = result;                              \
         return old;                                     \
@@ -107,6 +113,7 @@ static inline bool in_chaos(void)
     bool __tsan_atomic##bits##_compare_exchange_##strength(T *address, T *expected, T value) \
     {                                                                                        \
         modify(address);                                                                     \
+        address = as_seen(address, sizeof value);                                            \
         bool equal = *address == *expected;                                                  \
         if (equal)                                                                           \
             *address = value;                                                                \
@@ -121,10 +128,7 @@ static inline bool in_chaos(void)
         if (in_chaos())                                              \
             maybe_stall();                                           \
         load(address);                                               \
-        T value = *address;                                          \
-        if (in_chaos())                                              \
-            read_past_hidden(address, sizeof value, &value);         \
-        return value;                                                \
+        return *(T *)as_seen(address, sizeof(T));                    \
     }                                                                \
     void __tsan_atomic##bits##_store(T *address, T value, int order) \
     {                                                                \
@@ -133,7 +137,7 @@ static inline bool in_chaos(void)
             maybe_stall();                                           \
             hide_store(address, sizeof value);                       \
         }                                                            \
-        *address = value;                                            \
+        *(T *)as_seen(address, sizeof value) = value;                \
     }                                                                \
     FETCH(bits, T, exchange, value)                                  \
     FETCH(bits, T, fetch_add, old + value)                           \

@@ -116,8 +116,8 @@ void fence(void);
 /* chaos.c, for a chaotic machine only */
 
 void maybe_stall(void);
-void hide_store(const void *address, size_t size);                    /* just before it is made */
-void read_past_hidden(const void *address, size_t size, void *value); /* may change *VALUE */
+void hide_store(const void *address, size_t size);    /* just before it is made */
+void *visible_copy(const void *address, size_t size); /* what the running fiber sees there */
 void reveal_address(const void *address);
 void reveal_stores(const struct fiber *fiber);
 

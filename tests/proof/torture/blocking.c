@@ -115,3 +115,19 @@ void contend(struct scope *scope, uint64_t *shared)
         }
     }
 }
+
+/* Each lock meets its first waiters, and is then never released again to make up for a lost one. */
+void contend_once(struct scope *scope, uint64_t *shared)
+{
+    for (int i = below(scope, 1 + 120 / THREADS); i >= 0; i--) {
+        OPENMP(omp_lock_t *lock = (omp_lock_t *)&shared[i]);
+#pragma omp single
+        {
+            OPENMP(omp_init_lock(lock));
+        }
+        OPENMP(omp_set_lock(lock));
+        OPENMP(compute_for((double)(mix(scope->dice + i) % 3000) * 1e-9));
+        EXPECT(shared[SHARED_WORDS - 1 - i]++ < (uint64_t)THREADS);
+        OPENMP(omp_unset_lock(lock));
+    }
+}

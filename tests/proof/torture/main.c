@@ -66,6 +66,9 @@ int main(int argc, char **argv)
     Dl_info runtime;
     EXPECT(dladdr(dlsym(RTLD_DEFAULT, "GOMP_parallel"), &runtime) &&
            strstr(runtime.dli_fname, "libfj"));
+    /* A process that has threads before its first team begins without membarrier. */
+    if (!getenv("TORTURE_THREADS_FIRST"))
+        EXPECT(count_team(2) == 2);
     start_outsider();
     char line[64];
     for (double end = now() + (double)first; now() < end && fgets(line, sizeof line, stdin);) {

@@ -83,7 +83,7 @@ static uint64_t reduce(struct scope *scope, uint64_t *words)
 /* Returns the same on every thread. */
 static uint64_t run_phase(struct scope scope, uint64_t *words)
 {
-    switch (below(&scope, 18)) {
+    switch (below(&scope, 19)) {
     case 0:
         return ordered_loop(&scope, words);
     case 1:
@@ -112,6 +112,9 @@ static uint64_t run_phase(struct scope scope, uint64_t *words)
         return 0;
     case 11:
         contend(&scope, words);
+        return 0;
+    case 12:
+        contend_once(&scope, words);
         return 0;
     default:
         share_out_work(&scope);

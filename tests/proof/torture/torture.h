@@ -97,6 +97,7 @@ void blocked_owners(struct scope *scope);
 void rendezvous(struct scope *scope, uint64_t *shared);
 void orphans_under_taskwait(struct scope *scope);
 void contend(struct scope *scope, uint64_t *shared);
+void contend_once(struct scope *scope, uint64_t *shared);
 
 /* loops.c. Every thread of a team calls these with equal scopes. */
 void nowait_loops(struct scope *scope);

@@ -21,9 +21,11 @@ const struct ancestor *suspend(const struct ancestor *next)
     return old;
 }
 
-/* A thread that waits in a tied task starts only that task's descendants. */
+/* A thread that waits in a tied task starts only that task's descendants. But a team of one keeps
+ * libgomp's order, in which a higher priority comes first even so. */
 void check_may_start(const struct ancestor *parent)
 {
+    OPENMP(if (THREADS == 1 && omp_get_max_task_priority() > 0) return );
     while (running && parent && parent->depth > running->depth)
         parent = parent->parent;
     EXPECT(!running || parent == running);

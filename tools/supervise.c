@@ -54,6 +54,9 @@ void supervise(const char *library)
 {
     fj_reports_collect_fn *collect = load_collector(library);
     char *spool = temporary_subfolder();
+    if (!spool)
+        return warn("only processes that exit normally will report: cannot create a folder in %s",
+                    temporary_folder());
     set_variable("FJ_REPORT_SPOOL", spool);
 
     /* Job control stops and continues both processes. */

@@ -73,9 +73,8 @@ const char *temporary_folder(void)
 
 char *temporary_subfolder(void)
 {
-    char *pattern = format("%s/fjrun.XXXXXX", temporary_folder()), *folder;
-    if (!mkdtemp(pattern) || !(folder = realpath(pattern, NULL)))
-        err(EXIT_TROUBLE, "cannot create a folder in %s (set TMPDIR)", temporary_folder());
+    char *pattern = format("%s/fjrun.XXXXXX", temporary_folder());
+    char *folder = mkdtemp(pattern) ? realpath(pattern, NULL) : NULL;
     free(pattern);
     return folder;
 }

@@ -29,7 +29,8 @@ void unmap_file(struct text text);
 
 const char *temporary_folder(void);
 
-/* A new folder in it. The path is absolute, since a program may start its children elsewhere. */
+/* A new folder in it. The path is absolute, since a program may start its children elsewhere.
+ * Returns NULL on failure, with errno set. */
 char *temporary_subfolder(void);
 
 /* An open file that has no name. */

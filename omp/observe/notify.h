@@ -24,11 +24,13 @@ struct fjomp_thread_record *fjomp_event_begin(bool needs_task);
 void fjomp_event_end(struct fjomp_thread_record **thread);
 
 /* Declares THREAD for the rest of an event's function, or returns from it. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a declarator */
 #define FJOMP_RECEIVE(thread, needs_task)                                          \
     __attribute__((cleanup(fjomp_event_end))) struct fjomp_thread_record *thread = \
         fjomp_event_begin(needs_task);                                             \
     if (!thread)                                                                   \
     return
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 void fjomp_spinlock_take(fjomp_spinlock *lock);
 

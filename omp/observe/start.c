@@ -150,7 +150,7 @@ static bool is_in_library(const void *address)
 {
     /* The link editor's names for the ends of this library's code. */
     extern FJ_HIDDEN const char library_start[] __asm__("__ehdr_start"),
-        library_end[] __asm__("__etext");
+        library_end[] __asm__("_etext");
     return (uintptr_t)address - (uintptr_t)library_start <
            (uintptr_t)library_end - (uintptr_t)library_start;
 }

@@ -215,6 +215,7 @@ void fjomp_on_wait_end(void)
     struct fjomp_task_record *task = thread->running;
     if (task->has_returned || task->wait == FJOMP_NO_WAIT)
         return;
+    struct fjomp_group_record *group = task->group;
     struct fjomp_point *point = point_awaited(task);
     if (point)
         fjomp_point_acquire(thread, point);
@@ -224,8 +225,7 @@ void fjomp_on_wait_end(void)
     if (task->awaited) {
         drop_part(task->awaited);
         task->awaited = NULL;
-    } else if (task->wait == FJOMP_TASKGROUP) {
-        struct fjomp_group_record *group = task->group;
+    } else if (group && point == &group->end) {
         task->group = group->outer;
         fjomp_point_destroy(&group->end);
         free(group);

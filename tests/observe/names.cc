@@ -5,8 +5,10 @@
 
 static volatile int sink;
 
-namespace outer {
-namespace {
+namespace outer
+{
+namespace
+{
 template <typename T> struct Solver {
     template <typename U> std::vector<U> __attribute__((noinline)) step(const T &, U) const
     {

@@ -3,7 +3,7 @@
 import os
 import subprocess
 
-from observe import EMULATOR, TEAMS, build, case, check, done, run, same
+from observe import EMULATOR, TEAMS, build, case, check, done, row, run, same
 
 tool = os.path.abspath(build("tool.c", "tool.so", "-shared", "-fPIC", "-fno-openmp", "-ldl"))
 program = build("processes.c", "processes")
@@ -34,7 +34,7 @@ def the_programs_threads_come_and_go():
 @case
 def beside_the_reports():
     said = run(program, "few", OMP_TOOL_LIBRARIES=tool, FJ_STATS=1, OMP_NUM_THREADS=2).stderr
-    assert said.startswith("2 1 2 10 0 0 0\n") and "tasks created                    10" in said, said
+    same((said.splitlines()[0], row(said, "tasks created")), ("2 1 2 10 0 0 0", ["10"]))
 
 
 @case

@@ -112,5 +112,8 @@ const char *bindings_begin(void)
         owner = getpid();
         atexit(clean_up);
     }
-    return folder = temporary_subfolder();
+    folder = temporary_subfolder();
+    if (!folder)
+        err(EXIT_TROUBLE, "cannot create a folder in %s (set TMPDIR)", temporary_folder());
+    return folder;
 }

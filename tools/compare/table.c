@@ -80,7 +80,7 @@ static void print_differing_lines(const struct trial *trial, enum row row,
 {
     struct text lines[] = {verdict.expected, verdict.found};
     size_t common = 0;
-    while (common < FJ_MIN(lines[0].length, lines[1].length) &&
+    while (lines[0].start && lines[1].start && common < FJ_MIN(lines[0].length, lines[1].length) &&
            lines[0].start[common] == lines[1].start[common])
         common++;
     size_t from = common < EXCERPT_BYTES ? 0 : common - EXCERPT_BYTES / 2;

@@ -29,9 +29,10 @@ enum use {
     NO_THREAD,
 };
 
-/* The first three are known by a function, and the rest by a return address. */
+/* The first four are known by a function, and the rest by a return address. */
 enum site_kind {
     SERIAL_SITE, /* the code before a region, or with no function, after the last */
+    START_SITE,  /* the same, before the first region */
     REGION_SITE,
     TASK_SITE,
     BARRIER_SITE,
@@ -170,6 +171,11 @@ struct figures {
     FJ_OWN_LINE _Atomic int pages_left;
 };
 
+static inline bool is_serial(enum site_kind kind)
+{
+    return kind == SERIAL_SITE || kind == START_SITE || kind == BEFORE_POOL_SITE;
+}
+
 static inline void *at(const struct figures *figures, place offset)
 {
     return offset ? (char *)figures + offset : NULL;
@@ -180,10 +186,12 @@ static inline place place_of(const struct figures *figures, const void *object)
     return object ? (place)((const char *)object - (const char *)figures) : 0;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a declarator */
 #define EACH_TRACK(track, figures)                                                 \
     const struct track *track = at(figures, fj_load(&(figures)->tracks, acquire)); \
     track;                                                                         \
     track = at(figures, fj_load(&track->next, acquire))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* For a word that only the calling thread writes. */
 static inline void add(_Atomic uint64_t *word, uint64_t amount)

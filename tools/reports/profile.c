@@ -51,7 +51,7 @@ static double unused_by(const struct site *site, unsigned threads)
 {
     if (site->kind == REGION_SITE)
         return (double)elapsed(site->thread_time, site->wall * threads);
-    if (site->kind != SERIAL_SITE && site->kind != BEFORE_POOL_SITE)
+    if (!is_serial(site->kind))
         return 0;
     uint64_t wall = 0;
     for (enum use use = 0; use < USES; use++)
@@ -109,8 +109,7 @@ static void rank(const struct summary *summary, struct profile *profile)
             if (site->time[use])
                 profile->losses[profile->loss_count++] =
                     (struct loss){site, use, (double)site->time[use]};
-        if (site->kind == POOL_SITE || site->time[WORK] ||
-            (site->count && site->kind != SERIAL_SITE))
+        if (site->kind == POOL_SITE || site->time[WORK] || (site->count && !is_serial(site->kind)))
             profile->constructs[profile->construct_count++] = site;
     }
     qsort(profile->losses, profile->loss_count, sizeof *profile->losses, by_time);

@@ -24,16 +24,16 @@ static const struct {
 };
 
 static const char *const kinds[] = {
-    [SERIAL_SITE] = "serial",      [REGION_SITE] = "parallel",   [TASK_SITE] = "task",
-    [BARRIER_SITE] = "barrier",    [TASKWAIT_SITE] = "taskwait", [TASKGROUP_SITE] = "taskgroup",
-    [CREATION_SITE] = "creation",  [LOCK_SITE] = "lock",         [CRITICAL_SITE] = "critical",
-    [ATOMIC_SITE] = "atomic",      [ORDERED_SITE] = "ordered",   [POOL_SITE] = "pool",
-    [BEFORE_POOL_SITE] = "serial",
+    [SERIAL_SITE] = "serial",       [START_SITE] = "start-up",     [REGION_SITE] = "parallel",
+    [TASK_SITE] = "task",           [BARRIER_SITE] = "barrier",    [TASKWAIT_SITE] = "taskwait",
+    [TASKGROUP_SITE] = "taskgroup", [CREATION_SITE] = "creation",  [LOCK_SITE] = "lock",
+    [CRITICAL_SITE] = "critical",   [ATOMIC_SITE] = "atomic",      [ORDERED_SITE] = "ordered",
+    [POOL_SITE] = "pool",           [BEFORE_POOL_SITE] = "serial",
 };
 
 static void print_place(FILE *out, const struct site *site)
 {
-    if (site->kind == SERIAL_SITE)
+    if (site->kind == SERIAL_SITE || site->kind == START_SITE)
         fputs(site->function ? "before " : "after the last parallel code", out);
     else if (site->kind >= POOL_SITE)
         fputs(site->kind == POOL_SITE ? "in calls of a pool" : "before calls of a pool", out);
@@ -126,12 +126,11 @@ static void print_constructs(FILE *out, const struct profile *profile)
         double work = (double)site->time[WORK],
                share = ratio((double)site->span, profile->attributed_span);
         uint64_t count = FJ_MAX(site->count, 1);
-        bool is_serial = site->kind == SERIAL_SITE || site->kind == BEFORE_POOL_SITE;
         if (i >= MOST_CONSTRUCTS && share < 0.01)
             continue;
         fprintf(out, "  %-9s %11" PRIu64 " %10s %10s %10s ", kinds[site->kind], count,
                 duration(work).are, duration(work / (double)count).are,
-                is_serial ? "-" : duration((double)site->longest).are);
+                is_serial(site->kind) ? "-" : duration((double)site->longest).are);
         if (profile->has_span)
             fprintf(out, "%5.1f%%  ", 100 * share);
         else

@@ -5,8 +5,8 @@
 
 enum { SHORTEST_IDLE_SLICE_NS = 2000 };
 
-/* Declares the thread's track, or returns if it has none. */
-#define WITH_TRACK(track)                \
+/* Declares `track`, the thread's, or returns if it has none. */
+#define WITH_TRACK                       \
     struct track *track = thread->track; \
     if (!track)                          \
     return
@@ -106,7 +106,7 @@ static void scheduler(struct fjomp_thread_record *thread, enum fj_event event, c
 {
     if (event == FJ_JOINS_POOL)
         attach(thread);
-    WITH_TRACK(track);
+    WITH_TRACK;
     uint64_t now = fj_load(&track->since, relaxed);
     switch (event) {
     case FJ_GOES_IDLE:
@@ -132,7 +132,7 @@ static void scheduler(struct fjomp_thread_record *thread, enum fj_event event, c
 
 static void release(struct fjomp_thread_record *thread, struct fjomp_point *point)
 {
-    WITH_TRACK(track);
+    WITH_TRACK;
     uint64_t now = fj_load(&track->since, relaxed);
     if (thread->running)
         chain_raise(&point->timing.chain, &thread->running->timing.chain);
@@ -144,7 +144,7 @@ static void release(struct fjomp_thread_record *thread, struct fjomp_point *poin
 
 static void acquire(struct fjomp_thread_record *thread, struct fjomp_point *point)
 {
-    WITH_TRACK(track);
+    WITH_TRACK;
     struct fjomp_task_record *task = thread->running;
     chain_raise(&task->timing.chain, &point->timing.chain);
     task->timing.last_released = point->timing.time;
@@ -159,7 +159,7 @@ static bool is_outermost(const struct fjomp_region_record *region)
 
 static void region_begin(struct fjomp_thread_record *thread, struct fjomp_region_record *region)
 {
-    WITH_TRACK(track);
+    WITH_TRACK;
     if (region->kind != FJOMP_PARALLEL_REGION)
         return;
     struct tally *tally = named(track, REGION_SITE, region->construct);
@@ -174,7 +174,9 @@ static void region_begin(struct fjomp_thread_record *thread, struct fjomp_region
     if (wanted.profile)
         region->timing.members = allocate(region->size, sizeof(void *));
     if (wanted.profile && is_outermost(region)) {
-        end_serial_code(track, named(track, SERIAL_SITE, region->construct));
+        bool is_first = fj_load(&track->counter[REGIONS], relaxed) == 1;
+        end_serial_code(track,
+                        named(track, is_first ? START_SITE : SERIAL_SITE, region->construct));
         fj_store(&track->counter[OPEN_SPAN], region->timing.span_before + 1, relaxed);
     }
     slice_open(track, REGION_SLICE, tally, region);
@@ -182,7 +184,7 @@ static void region_begin(struct fjomp_thread_record *thread, struct fjomp_region
 
 static void region_end(struct fjomp_thread_record *thread, struct fjomp_region_record *region)
 {
-    WITH_TRACK(track);
+    WITH_TRACK;
     slice_close(track, region);
     struct tally *tally = wanted.profile && is_outermost(region)
                               ? named(track, REGION_SITE, region->construct)
@@ -202,7 +204,7 @@ static void region_end(struct fjomp_thread_record *thread, struct fjomp_region_r
 
 static void task_created(struct fjomp_thread_record *thread, struct fjomp_task_record *task)
 {
-    WITH_TRACK(track);
+    WITH_TRACK;
     if (!task->what.construct)
         return;
     process_is_active();
@@ -230,7 +232,7 @@ static void member_begin(struct track *track, struct fjomp_task_record *task)
 
 static void task_begin(struct fjomp_thread_record *thread)
 {
-    WITH_TRACK(track);
+    WITH_TRACK;
     struct fjomp_task_record *task = thread->running;
     if (!task->is_explicit)
         return member_begin(track, task);
@@ -254,7 +256,7 @@ static void task_begin(struct fjomp_thread_record *thread)
 
 static void task_end(struct fjomp_thread_record *thread)
 {
-    WITH_TRACK(track);
+    WITH_TRACK;
     slice_close(track, thread->running);
     if (!thread->running->is_explicit)
         fj_store(&track->cutoff, 0, relaxed);
@@ -262,7 +264,7 @@ static void task_end(struct fjomp_thread_record *thread)
 
 static void wait_begin(struct fjomp_thread_record *thread)
 {
-    WITH_TRACK(track);
+    WITH_TRACK;
     struct fjomp_task_record *task = thread->running;
     task->timing.waited = 0;
     if (task->has_returned)
@@ -277,7 +279,7 @@ static void wait_begin(struct fjomp_thread_record *thread)
 
 static void wait_end(struct fjomp_thread_record *thread)
 {
-    WITH_TRACK(track);
+    WITH_TRACK;
     slice_close(track, &thread->running->wait);
     if (fjomp_is_barrier(thread->running->wait))
         clock_barrier_end(thread);

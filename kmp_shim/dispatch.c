@@ -11,8 +11,8 @@ enum { FJKMP_NONMONOTONIC = 1 << 30 };
 /* Turns a runtime schedule into the kind that it stands for. */
 static int32_t consult_icvs(const struct fjomp_icvs *icvs, bool simd, int64_t *chunk)
 {
-    unsigned kind = icvs->has_schedule ? icvs->schedule & ~omp_sched_monotonic : omp_sched_static;
-    int given = icvs->has_schedule ? icvs->chunk : 0;
+    unsigned kind = icvs->schedule_given ? icvs->schedule & ~omp_sched_monotonic : omp_sched_static;
+    int given = icvs->schedule_given ? icvs->chunk : 0;
     if (simd && (kind == omp_sched_auto || (kind == omp_sched_static && given <= 0)))
         return FJKMP_STATIC_SIMD;
     *chunk = simd ? *chunk * given : kind == omp_sched_auto ? 1 : given;

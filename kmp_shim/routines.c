@@ -13,8 +13,10 @@ FJKMP_OVERRIDE(void, omp_get_schedule)(omp_sched_t *schedule, int *chunk)
 {
     *schedule = omp_sched_static;
     *chunk = 0;
-    if (fjomp_icvs()->has_schedule)
+    if (fjomp_icvs()->schedule_given != FJOMP_NOTHING_GIVEN)
         omp_get_schedule(schedule, chunk);
+    if (fjomp_icvs()->schedule_given == FJOMP_NO_MODIFIER_GIVEN)
+        *schedule &= ~omp_sched_monotonic;
 }
 
 FJKMP_OVERRIDE(int, omp_get_nested)(void)

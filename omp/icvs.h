@@ -4,6 +4,9 @@
 
 #include "libfj/base/base.h"
 
+/* How much of run-sched-var the user gave. The stock runtimes differ in what they assume. */
+enum fjomp_given { FJOMP_NOTHING_GIVEN, FJOMP_NO_MODIFIER_GIVEN, FJOMP_ALL_GIVEN };
+
 /* Compared with memcmp, so it has no padding. */
 struct fjomp_icvs {
     uintptr_t allocator;   /* def-allocator-var, an omp_allocator_handle_t */
@@ -17,7 +20,7 @@ struct fjomp_icvs {
     unsigned char max_active_levels;
     unsigned char bind; /* bind-var: the entry for the next level, an omp_proc_bind_t */
     bool dynamic;
-    bool has_schedule; /* run-sched-var was set; the stock runtimes have different defaults */
+    unsigned char schedule_given; /* an enum fjomp_given */
 };
 
 enum { FJOMP_SUPPORTED_ACTIVE_LEVELS = 255 };

@@ -74,7 +74,7 @@ void omp_set_schedule(omp_sched_t schedule, int chunk)
     if (kind < omp_sched_static || kind > omp_sched_auto)
         return;
     SET(schedule, schedule);
-    SET(has_schedule, true);
+    SET(schedule_given, FJOMP_ALL_GIVEN);
     if (kind != omp_sched_auto)
         SET(chunk, chunk > 0 ? chunk : kind != omp_sched_static);
 }

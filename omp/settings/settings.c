@@ -17,6 +17,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define VALUE(name) (environment.values[FJOMP_##name])
 
@@ -108,7 +109,9 @@ static struct fjomp_icvs initial_icvs(void)
         .max_active_levels = (unsigned char)VALUE(OMP_MAX_ACTIVE_LEVELS).number,
         .bind = (unsigned char)VALUE(OMP_PROC_BIND).number,
         .dynamic = VALUE(OMP_DYNAMIC).number,
-        .has_schedule = VALUE(OMP_SCHEDULE).given,
+        .schedule_given = !VALUE(OMP_SCHEDULE).given              ? FJOMP_NOTHING_GIVEN
+                          : strchr(VALUE(OMP_SCHEDULE).text, ':') ? FJOMP_ALL_GIVEN
+                                                                  : FJOMP_NO_MODIFIER_GIVEN,
     };
 }
 
@@ -205,7 +208,7 @@ static void follow_changes(const struct fjomp_icvs *before)
     FOLLOW(thread_limit);
     FOLLOW(schedule);
     FOLLOW(chunk);
-    FOLLOW(has_schedule);
+    FOLLOW(schedule_given);
     FOLLOW(default_device);
     FOLLOW(max_active_levels);
     FOLLOW(bind);

@@ -1,5 +1,6 @@
 /* Where code from clang relies on libomp's behaviour, which differs from libgomp's. */
 // test-needs: llvm
+// test-ways: preloaded
 // test-flags: -fnoopenmp-use-tls
 #include "tests/harness/helpers.h"
 
@@ -116,6 +117,14 @@ TEST_TEAMS(the_runtime_schedule_is_static_at_first)
 #pragma omp parallel for schedule(runtime)
     for (int i = 0; i < 4 * tap_threads; i++)
         CHECK_EQ(omp_get_thread_num(), i / 4);
+}
+
+TEST_ALONE(a_static_schedule_reads_back_as_it_was_typed, "OMP_SCHEDULE=static,3")
+{
+    omp_sched_t kind;
+    int chunk;
+    omp_get_schedule(&kind, &chunk);
+    CHECK(kind == omp_sched_static && chunk == 3);
 }
 
 TEST(an_ordered_region_lets_the_next_in_at_its_end)
@@ -256,6 +265,7 @@ TEST(allocators_take_llvms_numbers)
     omp_allocator_handle_t aligned = omp_init_allocator(omp_default_mem_space, 2, traits);
     int copy = 3;
     CHECK(aligned != omp_null_allocator);
+    SKIP_IF(__clang_major__ < 15, "this clang cuts the clause's handle to 32 bits");
 #pragma omp parallel firstprivate(copy) allocate(aligned : copy)
     {
         int *volatile address = &copy;

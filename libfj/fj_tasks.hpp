@@ -22,6 +22,12 @@ using passed_t = std::conditional_t<std::is_trivially_copyable_v<F> &&
                                         sizeof(std::decay_t<F>) <= 4 * sizeof(void *),
                                     F, F &>;
 
+// Through a copy, a small closure is put together in memory only on the way to the slow path.
+template <class F> FJ_HOT_ passed_t<F> pass(std::remove_reference_t<F> &function)
+{
+    return function;
+}
+
 template <class... F> using results_t = std::tuple<value_t<result_t<F>>...>;
 
 template <class... F, size_t... I>
@@ -117,11 +123,11 @@ template <class... F> FJ_HOT_ auto invoke(F &&...functions)
         if (FJ_USUALLY_(fj_abi_may_inline()))
             (functions(), ...);
         else
-            detail::invoke_slowly<F...>(functions...);
+            detail::invoke_slowly<F...>(detail::pass<F>(functions)...);
     } else {
         if (FJ_USUALLY_(fj_abi_may_inline()))
             return detail::results_t<F...>{detail::call(functions)...};
-        return detail::invoke_slowly<F...>(functions...);
+        return detail::invoke_slowly<F...>(detail::pass<F>(functions)...);
     }
 }
 
@@ -176,7 +182,8 @@ template <class R> class [[nodiscard]] handle
 
     template <class F> FJ_HOT_ handle(std::in_place_t, F &function)
     {
-        if (!FJ_USUALLY_(fj_abi_may_inline()) && (record_ = record::template defer<F>(function)))
+        if (!FJ_USUALLY_(fj_abi_may_inline()) &&
+            (record_ = record::template defer<F>(detail::pass<F>(function))))
             return;
         try {
             new (&value_) value(detail::call(function));
@@ -240,7 +247,8 @@ class task_group
     // Starts a call, which may run at once.
     template <class F> FJ_HOT_ void run(F function)
     {
-        if (!FJ_USUALLY_(set_.is_clean() && fj_abi_may_inline()) && add<F>(function))
+        if (!FJ_USUALLY_(set_.is_clean() && fj_abi_may_inline()) &&
+            add<F>(detail::pass<F>(function)))
             return;
         try {
             function();

@@ -22,9 +22,26 @@ static inline long run_sum_by_tens(const int *items, size_t count)
     return left.join() + right;
 }
 
+// Tries the first of SQUARES, beside the others.
+static inline long queens(unsigned columns, unsigned rising, unsigned falling, unsigned squares)
+{
+    if (!squares)
+        return is_full({columns, rising, falling});
+    auto [first, others] = fj::invoke(
+        [=] {
+            board next = place_queen({columns, rising, falling}, squares);
+            return queens(next.columns, next.rising, next.falling, safe_squares(next));
+        },
+        [=] {
+            unsigned rest = squares & (squares - 1);
+            return rest ? queens(columns, rising, falling, rest) : 0;
+        });
+    return first + others;
+}
+
 static long run_queens()
 {
-    return queens({0, 0, 0});
+    return queens(0, 0, 0, safe_squares({0, 0, 0}));
 }
 
 static long run_ten_way_tree(long first, long leaves)

@@ -1,4 +1,4 @@
-// The recursive kernels in C++, so that oneTBB and libfj run the same source. The file that
+// The kernels for which oneTBB and libfj run the same source. The file that
 // includes this defines task_group, and invoke for functions with no result.
 #ifndef BENCH_NATIVE_RECURSIONS_HH
 #define BENCH_NATIVE_RECURSIONS_HH
@@ -6,24 +6,6 @@
 #include "bench/native/kernels.h"
 
 #include <algorithm>
-
-static inline long queens(board position)
-{
-    unsigned squares = safe_squares(position);
-    if (!squares)
-        return is_full(position);
-    long found[QUEENS], total = 0;
-    int count = 0;
-    task_group children;
-    for (; squares; squares &= squares - 1)
-        children.run([&result = found[count++], next = place_queen(position, squares)] {
-            result = queens(next);
-        });
-    children.wait();
-    while (count > 0)
-        total += found[--count];
-    return total;
-}
 
 static inline long ten_way_tree(long first, long leaves)
 {

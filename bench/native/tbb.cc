@@ -58,9 +58,29 @@ static long run_sum_by_tens(const int *items, size_t count)
     return arena().execute([=] { return sum_by_tens(items, count); });
 }
 
+// oneTBB is faster with a group for each row than with the pairs of calls that libfj_cxx.cc makes.
+static inline long queens(unsigned columns, unsigned rising, unsigned falling)
+{
+    board position = {columns, rising, falling};
+    unsigned squares = safe_squares(position);
+    if (!squares)
+        return is_full(position);
+    long found[QUEENS], total = 0;
+    int count = 0;
+    task_group children;
+    for (; squares; squares &= squares - 1)
+        children.run([&result = found[count++], next = place_queen(position, squares)] {
+            result = queens(next.columns, next.rising, next.falling);
+        });
+    children.wait();
+    while (count > 0)
+        total += found[--count];
+    return total;
+}
+
 static long run_queens()
 {
-    return arena().execute([] { return queens({0, 0, 0}); });
+    return arena().execute([] { return queens(0, 0, 0); });
 }
 
 static void run_submissions(unsigned char *flags, size_t count)

@@ -13,7 +13,6 @@
 #include "libfj/native/guard.h"
 
 #include "libfj/native/call.h"
-#include "libfj/sync/membarrier.h"
 
 enum state { TRIPPED, RESET, TRIPPING };
 
@@ -57,7 +56,7 @@ void fj_guard_reset(struct fj_slot *slot)
     __atomic_store_n(&slot->guard->floor, floor_of(slot), __ATOMIC_RELAXED);
     fj_jitter();
     fj_swap(&slot->tripping.state, RESET, seq_cst);
-    fj_fence(); /* as the size of a deque is read without order */
+    (void)fj_load(&slot->worker.deque.top, seq_cst); /* so the size below is no older */
     fj_jitter();
     if (!fj_has_surplus(slot) || fj_is_cancelled(slot->pool, slot->call->group))
         fj_trip_own_guard(slot);

@@ -20,6 +20,7 @@
 #include "libfj/native/threads.h"
 #include "libfj/os/cpus.h"
 #include "libfj/sched/arena.h"
+#include "libfj/sync/membarrier.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -45,6 +46,7 @@ struct fj_pool *fj_pool_new(const struct fj_pool_options *options)
     pool->threads = fj_allocate_zeroed(own->threads + own->spare_threads, sizeof(void *));
     pool->arena.on_theft = fj_slot_stolen_from;
     pool->arena.on_joiner_sleep = fj_set_stalled;
+    fj_membarrier_register_if_quick(); /* before its first thread */
     pool->generation = fj_generation;
     /* A program that asks for one thread may rely on its tasks never running together. */
     pool->may_overtake = options->threads != 1 && own->spare_threads > 0;

@@ -184,22 +184,45 @@ static bool caller_has_pools_mask(const struct fj_pool *pool)
     return same;
 }
 
-static int start_thread(struct fj_slot *slot, bool sets_mask)
+/* Starts up to COUNT threads in STATE, as far as there are ranks for them. */
+static int start_threads(struct fj_pool *pool, enum fj_thread_state state, unsigned count)
 {
-    struct fj_pool *pool = slot->pool;
+    struct fj_thread_request *requests = fj_allocate_zeroed(count, sizeof *requests);
+    unsigned most = pool->options.threads + pool->options.spare_threads, asked = 0;
     /* The first hook counts as a task, so that the pool is still there for what it spawns. */
     unsigned hooks = pool->options.on_start != NULL;
-    fj_add(&slot->counts.accepted, hooks, seq_cst);
-    slot->thread.sets_mask = sets_mask;
-    int error = fj_thread_start(&slot->thread.id, pool->options.stack_size, thread_main, slot);
-    if (error)
-        fj_add(&slot->counts.ended, hooks, seq_cst);
-    else
-        pool->live++;
+    bool sets_mask = !caller_has_pools_mask(pool);
+    for (unsigned rank = 0; rank < most && asked < count; rank++) {
+        if (rank == pool->ranks) {
+            pool->threads[pool->ranks++] = fj_slot_take(pool, FJ_INTERNAL);
+            pool->threads[rank]->thread.rank = rank;
+        }
+        struct fj_slot *slot = pool->threads[rank];
+        if (state_of(slot) != FJ_ABSENT)
+            continue;
+        fj_add(&slot->counts.accepted, hooks, seq_cst);
+        fj_swap(&slot->thread.state, state, seq_cst);
+        slot->thread.sets_mask = sets_mask;
+        requests[asked++].argument = slot;
+    }
+    int error =
+        asked ? fj_threads_start(requests, asked, pool->options.stack_size, thread_main) : 0;
+    for (const struct fj_thread_request *request = requests; request < requests + asked;
+         request++) {
+        struct fj_slot *slot = request->argument;
+        slot->thread.id = request->handle;
+        pool->live += request->has_started;
+        *count_of(pool, state) += request->has_started;
+        if (!request->has_started) {
+            fj_add(&slot->counts.ended, hooks, seq_cst);
+            fj_swap(&slot->thread.state, FJ_ABSENT, seq_cst);
+        }
+    }
+    free(requests);
     return error;
 }
 
-/* Brings the threads in STATE up to WANTED, as far as there are ranks for them. */
+/* Brings the threads in STATE up to WANTED. */
 static int add_threads(struct fj_pool *pool, enum fj_thread_state state, unsigned wanted)
 {
     unsigned *count = count_of(pool, state);
@@ -213,24 +236,7 @@ static int add_threads(struct fj_pool *pool, enum fj_thread_state state, unsigne
     }
     if (*count >= wanted)
         return 0;
-    int error = 0, saved = errno;
-    bool sets_mask = !caller_has_pools_mask(pool);
-    unsigned most = pool->options.threads + pool->options.spare_threads;
-    for (unsigned rank = 0; rank < most && *count < wanted && !error; rank++) {
-        if (rank == pool->ranks) {
-            pool->threads[pool->ranks++] = fj_slot_take(pool, FJ_INTERNAL);
-            pool->threads[rank]->thread.rank = rank;
-        }
-        struct fj_slot *slot = pool->threads[rank];
-        if (state_of(slot) != FJ_ABSENT)
-            continue;
-        fj_swap(&slot->thread.state, state, seq_cst);
-        error = start_thread(slot, sets_mask);
-        if (error)
-            fj_swap(&slot->thread.state, FJ_ABSENT, seq_cst);
-        else
-            ++*count;
-    }
+    int saved = errno, error = start_threads(pool, state, wanted - *count);
     errno = saved;
     return error;
 }

@@ -1,6 +1,8 @@
 // Seeded random trees on fj.hpp, in which some subtrees throw and their parents catch. Each must
-// give the value of its serial twin, or be cancelled, and must destroy all that it made. test-env:
-// FJ_THREADS=3 test-env: FJ_THREADS=1;OMP_WAIT_POLICY=passive
+// give the value of its serial twin, or be cancelled, and must destroy all that it made.
+//
+// test-env: FJ_THREADS=3
+// test-env: FJ_THREADS=1;OMP_WAIT_POLICY=passive
 #include "tests/native/native.hh"
 #include "tests/native/torture.h"
 

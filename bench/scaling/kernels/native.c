@@ -102,7 +102,7 @@ static void work_on_each(size_t first, size_t end, void *ns)
 static void run_inner_loops(size_t first, size_t end, UNUSED void *unused)
 {
     for (; first < end; first++)
-        fj_for(0, 8 * cores, work_on_each, &(double){1000});
+        fj_for(0, 2 * cores, work_on_each, &(double){4000}); /* as with grainsize(4) */
 }
 
 static void nested_loops(void)

@@ -1,5 +1,7 @@
 // Prints the ten commonest words of some files. With no arguments it checks itself on made-up
-// texts. Build: c++ -std=c++17 -O2 main.cc index.cc $(pkg-config --cflags --libs libfj)
+// texts.
+//
+// Build: c++ -std=c++17 -O2 main.cc index.cc $(pkg-config --cflags --libs libfj)
 // test-sources: examples/native/words/index.cc
 #include "index.hh"
 

@@ -42,10 +42,11 @@ static struct machine survey(const struct fj_cpu_set *mask, const char *root)
     return machine;
 }
 
-/* KMP_HW_SUBSET = item {("," | "x") item}, where item = (count | "*") unit ["@" offset] */
+/* KMP_HW_SUBSET = [":"] item {("," | "x") item}, where item = (count | "*") unit ["@" offset] */
 
 struct span {
     int64_t count, offset;
+    bool named;
 };
 
 static bool scan_subset(const char *text, struct span spans[LEVELS])
@@ -56,9 +57,8 @@ static bool scan_subset(const char *text, struct span spans[LEVELS])
                                            {"core", FJ_UNIT_CORE},      {"c", FJ_UNIT_CORE},
                                            {"threads", FJ_UNIT_THREAD}, {"thread", FJ_UNIT_THREAD},
                                            {"t", FJ_UNIT_THREAD},       {NULL, 0}};
-    fj_scan_char(&text, ':');
     do {
-        struct span span = {INT_MAX, 0};
+        struct span span = {INT_MAX, 0, true};
         int64_t unit;
         if (!(fj_scan_char(&text, '*') || fj_scan_decimal(&text, 1, INT_MAX, &span.count)) ||
             !fj_scan_prefix(&text, units, &unit) ||
@@ -69,15 +69,33 @@ static bool scan_subset(const char *text, struct span spans[LEVELS])
     return fj_scan_end(text);
 }
 
+/* After a colon, a level is counted within the next one that is named, or else the machine. */
+static void rank_within_named_levels(struct machine machine, const struct span spans[LEVELS])
+{
+    unsigned ranks[LEVELS] = {0};
+    for (unsigned i = 1; i < machine.count; i++) {
+        unsigned *rank = machine.processors[i].rank, level = 0;
+        while (rank[level] == 0) /* it begins a new unit of this level, and of those below */
+            level++;
+        bool restarts = false;
+        for (level++; level-- > 0; restarts |= spans[level].named)
+            ranks[level] = restarts ? 0 : ranks[level] + 1;
+        memcpy(rank, ranks, sizeof ranks);
+    }
+}
+
 struct fjomp_parsed_places fjomp_parse_hw_subset(const char *text, const struct fj_cpu_set *mask,
                                                  const char *root)
 {
-    struct span spans[LEVELS] = {{INT_MAX, 0}, {INT_MAX, 0}, {INT_MAX, 0}};
+    struct span spans[LEVELS] = {{.count = INT_MAX}, {.count = INT_MAX}, {.count = INT_MAX}};
     struct fjomp_parsed_places parsed = {0};
+    bool skips_levels = fj_scan_char(&text, ':');
     if (!scan_subset(text, spans))
         return (struct fjomp_parsed_places){
             .fault = "expected sockets, cores and threads, such as 1s,4c@2,1t"};
     struct machine machine = survey(mask, root);
+    if (skips_levels)
+        rank_within_named_levels(machine, spans);
     struct fj_cpu_set *subset = fj_cpu_set_new(mask->capacity);
     int64_t extents[LEVELS] = {0};
     for (unsigned i = 0; i < machine.count; i++) {

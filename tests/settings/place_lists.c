@@ -160,6 +160,8 @@ TEST(kmp_hw_subset_selects_at_each_level)
     expect_subset("1s", "{0,2,4,6,8,10,12,14}", NULL);
     expect_subset("1S@1x2Cx1T", "{1,3}", NULL);
     expect_subset("2 sockets, *c@3, 1threads@1", "{14:2}", NULL);
+    expect_subset(":2c@3", "{1,6,9,14}", NULL);
+    expect_subset(":1s,3t@1", "{2,8,10}", NULL);
     expect_subset("5c", "", "asks for more");
     expect_subset("1s@2", "", "asks for more");
     expect_subset("2", "", "expected");

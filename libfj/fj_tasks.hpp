@@ -30,6 +30,18 @@ template <class F> FJ_HOT_ passed_t<F> pass(std::remove_reference_t<F> &function
 
 template <class... F> using results_t = std::tuple<value_t<result_t<F>>...>;
 
+// As with a fork, what would have been queued runs first. Otherwise a long path down the left of a
+// lopsided tree would hide all that hangs on its right, where no thief could ever get it.
+template <class F, class... G> FJ_HOT_ results_t<F, G...> call_all(F &first, G &...others)
+{
+    if constexpr (sizeof...(G) == 0) {
+        return results_t<F>(call(first));
+    } else {
+        results_t<G...> later = call_all(others...);
+        return std::tuple_cat(results_t<F>(call(first)), std::move(later));
+    }
+}
+
 template <class... F, size_t... I>
 results_t<F...> invoke_in_set(std::index_sequence<I...>, F &...functions)
 {
@@ -48,7 +60,7 @@ results_t<F...> invoke_in_set(std::index_sequence<I...>, F &...functions)
 template <class... F> FJ_SLOW_ results_t<F...> invoke_slowly(passed_t<F>... functions)
 {
     if (fj_abi_should_inline())
-        return {call(functions)...};
+        return call_all(functions...);
     return invoke_in_set(std::index_sequence_for<F...>(), functions...);
 }
 
@@ -115,18 +127,19 @@ template <class T> struct fork_record {
 
 } // namespace detail
 
-// Calls each function, perhaps in parallel. Returns void if they all do, and otherwise a tuple.
+// Calls each function, in any order or in parallel. Returns void if they all do, and otherwise a
+// tuple.
 template <class... F> FJ_HOT_ auto invoke(F &&...functions)
 {
     static_assert(sizeof...(F) > 0, "fj::invoke needs a function");
     if constexpr ((std::is_void_v<detail::result_t<F>> && ...)) {
         if (FJ_USUALLY_(fj_abi_may_inline()))
-            (functions(), ...);
+            detail::call_all(functions...);
         else
             detail::invoke_slowly<F...>(detail::pass<F>(functions)...);
     } else {
         if (FJ_USUALLY_(fj_abi_may_inline()))
-            return detail::results_t<F...>{detail::call(functions)...};
+            return detail::call_all(functions...);
         return detail::invoke_slowly<F...>(detail::pass<F>(functions)...);
     }
 }

@@ -224,8 +224,6 @@ public final class Native {
         switch (kernel) {
         case "native/fib":
             return timed(size, () -> new Fib(35).value());
-        case "native/large_fib":
-            return timed(size, () -> new Fib(42).value());
         case "native/ten_way_tree":
             return timed(1, () -> new Tree(0, size, null).value());
         case "native/multiply":

@@ -132,7 +132,7 @@ void fj_overtake(struct fj_slot *slot)
     struct fj_task *task = find_submission(slot);
     atomic_fetch_and(&slot->pool->contention, ~FJ_OVERTAKER_CALLED);
     /* Its own spawns would otherwise wait behind the job. */
-    for (; task; task = fj_pop(&slot->worker))
+    for (task = task ? task : fj_pop(&slot->worker); task; task = fj_pop(&slot->worker))
         fj_task_run(&slot->worker, task);
     fj_set_activity(slot, 0);
     fj_pool_catch_up(slot);

@@ -236,16 +236,16 @@ static void meet_in_halves(int &arrived, int leaves)
     AWAIT(PEEK(arrived) >= fj::current_pool().stats().parallelism);
 }
 
-// All its work lies at the end of a long path, beside which there are only tiny subtrees.
-static void lopsided(int &arrived, int depth, bool leftwards)
+// A long path, with a leaf that does not fork on one side of each step.
+static void comb(int (&leaves)[2], pthread_t root, int depth, bool leftwards)
 {
-    auto path = [&] { lopsided(arrived, depth - 1, leftwards); };
-    if (depth == 0)
-        meet_in_halves(arrived, 2);
-    else if (leftwards)
-        fj::invoke(path, [] { fib(10); });
-    else
-        fj::invoke([] { fib(10); }, path);
+    auto path = [&] { comb(leaves, root, depth - 1, leftwards); };
+    auto leaf = [&] {
+        nap(1);
+        RAISE(leaves[pthread_equal(root, pthread_self()) != 0]);
+    };
+    if (depth > 0)
+        leftwards ? fj::invoke(path, leaf) : fj::invoke(leaf, path);
 }
 
 TEST_IN_POOLS(coarse_forks_reach_every_thread)
@@ -255,11 +255,21 @@ TEST_IN_POOLS(coarse_forks_reach_every_thread)
     meet_in_halves(arrived, fj::current_pool().stats().parallelism);
 }
 
-TEST(both_ends_of_a_lopsided_tree_run_together)
+TEST(a_lopsided_tree_is_shared_out)
 {
-    int arrived = 0;
-    fj::pool(2).invoke([&] { lopsided(arrived, 200, false); });
-    CHECK_EQ(arrived, 2);
+    for (bool leftwards : {false, true}) {
+        int leaves[2] = {};
+        fj::pool(2).invoke([&] {
+            // The first call's tiny forks must not make the comb's look like surplus for good.
+            fj::invoke(
+                [&] {
+                    CHECK_EQ(fib(20), 6765);
+                    comb(leaves, pthread_self(), 400, leftwards);
+                },
+                [] { nap(5); }, [] {});
+        });
+        CHECK(leaves[0] + leaves[1] == 400 && leaves[0] > 40 && leaves[1] > 40);
+    }
 }
 
 static thread_local long allocations;

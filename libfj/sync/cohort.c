@@ -8,7 +8,7 @@
  * fork(), or if the lock is held for long. Whoever notices closes the queues for a while, and all
  * their threads park.
  *
- * Even a failed attempt takes the lock's line from its cluster. So a thread that had company in the
+ * Even a failed attempt takes the lock's line from its cluster. So a thread that met others in the
  * queues remembers the lock, and next time comes straight here. */
 #include "libfj/sync/cohort.h"
 
@@ -24,7 +24,9 @@ struct queue {
     FJ_OWN_LINE _Atomic uint32_t turn;
     /* Of a cluster: how often the machine's turn has been passed here, and that turn's ticket. */
     _Atomic uint32_t passes, machine_ticket;
-    _Atomic uint32_t cluster; /* of the machine: who has the turn */
+    /* Of the machine: who has the turn, and for what. */
+    _Atomic uint32_t cluster;
+    _Atomic(const fj_lock *) lock;
 };
 
 static struct queues {
@@ -128,9 +130,21 @@ static bool take_again(fj_lock *lock)
            fj_lock_try(lock);
 }
 
+static struct queues *queues_of(const fj_lock *lock)
+{
+    return &sets[fj_hash(lock) >> (64 - SET_BITS)];
+}
+
+bool fj_cohort_is_waiting(const fj_lock *lock)
+{
+    const struct queue *machine = &queues_of(lock)->machine;
+    return fj_load(&machine->lock, relaxed) == lock &&
+           ahead_of(machine, fj_load(&machine->tickets, relaxed)) > 0;
+}
+
 bool fj_cohort_take(fj_lock *lock, struct fj_backoff *backoff)
 {
-    struct queues *queues = &sets[fj_hash(lock) >> (64 - SET_BITS)];
+    struct queues *queues = queues_of(lock);
     if (take_again(lock)) {
         remember((struct fj_thread_cohort){0});
         return true;
@@ -142,17 +156,17 @@ bool fj_cohort_take(fj_lock *lock, struct fj_backoff *backoff)
     unsigned number = fj_locate().cluster % CLUSTERS;
     struct queue *cluster = &queues->cluster[number], *machine = &queues->machine;
     uint32_t ticket = fj_add(&cluster->tickets, 1, relaxed);
-    bool had_company = ahead_of(cluster, ticket) > 0;
+    bool has_queued = ahead_of(cluster, ticket) > 0;
     bool has_turn = await_turn(queues, cluster, ticket, backoff);
     uint32_t passes = fj_load(&cluster->passes, relaxed);
     uint32_t machine_ticket = fj_load(&cluster->machine_ticket, relaxed);
     bool has_machine_ticket = has_turn || passes > 0;
     if (has_turn && passes == 0) {
         machine_ticket = fj_add(&machine->tickets, 1, relaxed);
-        had_company |= ahead_of(machine, machine_ticket) > 0;
+        has_queued |= ahead_of(machine, machine_ticket) > 0;
         has_turn = await_turn(queues, machine, machine_ticket, backoff);
-        if (fj_load(&machine->cluster, relaxed) != number)
-            fj_store(&machine->cluster, number, relaxed);
+        fj_store(&machine->cluster, number, relaxed);
+        fj_store(&machine->lock, lock, relaxed);
     }
     bool has_successor = fj_load(&cluster->tickets, relaxed) != ticket + 1;
     bool taken = has_turn && poll_in_turn(queues, lock, backoff);
@@ -162,7 +176,7 @@ bool fj_cohort_take(fj_lock *lock, struct fj_backoff *backoff)
     fj_store(&cluster->machine_ticket, machine_ticket, relaxed);
     fj_store(&cluster->passes, stays ? passes + 1 : 0, relaxed);
     pass_turn(cluster, ticket);
-    remember((struct fj_thread_cohort){taken && (had_company || has_successor) ? lock : NULL,
+    remember((struct fj_thread_cohort){taken && (has_queued || has_successor) ? lock : NULL,
                                        stays ? &cluster->turn : NULL, ticket + 1});
     return taken;
 }

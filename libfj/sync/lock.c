@@ -252,8 +252,8 @@ static bool is_hammering(void)
 void fj_lock_wait(fj_lock *lock)
 {
     struct fj_backoff backoff = {0};
-    bool was_busy = fj_self->cohort.lock == lock;
-    if ((was_busy || !poll(lock, FJ_LOCKED, is_hammering() ? RARE : PROMPT, &backoff)) &&
+    bool is_busy = fj_self->cohort.lock == lock || fj_cohort_is_waiting(lock);
+    if ((is_busy || !poll(lock, FJ_LOCKED, is_hammering() ? RARE : PROMPT, &backoff)) &&
         !fj_cohort_take(lock, &backoff) && !fj_lock_try(lock))
         wait_parked(lock, &backoff);
     if (fj_self->takes.count && !fj_self->cohort.lock)

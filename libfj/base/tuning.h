@@ -25,10 +25,10 @@ enum {
 enum {
     /* Less than it takes to move a lock and its data to another cache. */
     FJ_LOCK_HAMMERING_NS = 100,
-    /* A few times what it costs to wake a thread. A slower lock gains nothing from a queue. */
-    FJ_LOCK_STALL_NS = 20000,
+    /* Longer than hundreds of threads take to make one attempt each. */
+    FJ_LOCK_STALL_NS = 100000,
     /* The longest pause after a stall. Finding it again then wastes a few percent at most. */
-    FJ_LOCK_QUEUE_CLOSED_NS = 1000000,
+    FJ_LOCK_QUEUE_CLOSED_NS = 8000000,
     /* A lock that is handed to a sleeper lies idle until it wakes: a few percent of this. */
     FJ_LOCK_STARVING_NS = 1000000,
     /* Keeps the cost of membarrier calls for locks under a percent. */

@@ -17,7 +17,10 @@
 #include "libfj/os/locality.h"
 #include "libfj/os/os.h"
 
-enum { SET_BITS = 4, CLUSTERS = 32, MOST_PASSES = 64, MOST_RACES = 32 };
+enum { SET_BITS = 5, CLUSTERS = 32, MOST_PASSES = 64 };
+
+/* Tens of microseconds. A lock that is held for longer gains nothing from a queue. */
+enum { MOST_POLLS = 1500, MOST_YIELDS = 16 };
 
 struct queue {
     FJ_OWN_LINE _Atomic uint32_t tickets;
@@ -102,14 +105,14 @@ static void pass_turn(struct queue *queue, uint32_t ticket)
         fj_store(&queue->turn, ticket + 1, relaxed);
 }
 
-/* Losing a race to a thread from outside the queues is no stall, unless it keeps happening. */
+/* It counts polls and not time, which passes slowly while a crowd is fighting for the line. */
 static bool poll_in_turn(struct queues *queues, fj_lock *lock, struct fj_backoff *backoff)
 {
-    int64_t began = backoff->waited;
-    for (int64_t races = 0; !fj_lock_try(lock); races++) {
+    unsigned polls = 0, yields = backoff->yields;
+    while (!fj_lock_try(lock)) {
         do {
-            if (!fj_backoff_step(backoff) || races == MOST_RACES ||
-                backoff->waited - began > (races + 1) * FJ_LOCK_STALL_NS)
+            if (!fj_backoff_step(backoff) || ++polls > MOST_POLLS ||
+                backoff->yields - yields > MOST_YIELDS)
                 return close_queues(queues);
         } while (fj_load(lock, relaxed) != FJ_UNLOCKED);
     }

@@ -8,7 +8,7 @@
  * nothing, and a program's malloc may do it. */
 struct __attribute__((may_alias)) fjomp_critical {
     fj_lock lock;
-    _Atomic uint32_t generation; /* see critical.c */
+    _Atomic uint16_t generation, holder; /* see critical.c */
 };
 
 /* Every compiler's code shares these two. */
@@ -32,15 +32,20 @@ static inline enum fjomp_mutex fjomp_critical_kind(const struct fjomp_critical *
     return section == fjomp_critical_for_atomics() ? FJOMP_ATOMIC : FJOMP_CRITICAL;
 }
 
-extern FJ_HIDDEN uint32_t fjomp_fork_generation;
-void fjomp_critical_enter_in_child(struct fjomp_critical *section);
+static inline uint16_t fjomp_thread_hash(void)
+{
+    return (uint16_t)(fj_hash(fjomp_thread_as_owner()) >> 48);
+}
+
+extern FJ_HIDDEN uint16_t fjomp_fork_generation;
+void fjomp_critical_renew(struct fjomp_critical *section);
 
 static inline void fjomp_critical_enter(struct fjomp_critical *section)
 {
     if (FJ_UNLIKELY(fjomp_fork_generation))
-        fjomp_critical_enter_in_child(section);
-    else
-        fjomp_lock_take(fjomp_critical_kind(section), &section->lock);
+        fjomp_critical_renew(section);
+    fjomp_lock_take(fjomp_critical_kind(section), &section->lock);
+    fj_store(&section->holder, fjomp_thread_hash(), relaxed);
 }
 
 static inline void fjomp_critical_leave(struct fjomp_critical *section)

@@ -30,11 +30,6 @@ const void *fjomp_task_as_owner(void)
     return fjomp_member()->worker.frame->task_frame;
 }
 
-const void *fjomp_thread_as_owner(void)
-{
-    return &fj_self;
-}
-
 static int deepen(struct fjomp_nest_lock *nest, int by)
 {
     int depth = fj_load(&nest->depth, relaxed) + by;

@@ -61,7 +61,11 @@ static inline void fjomp_nest_lock_init(struct fjomp_nest_lock *nest)
 
 /* The caller, as the OWNER of a nest lock. */
 const void *fjomp_task_as_owner(void);
-const void *fjomp_thread_as_owner(void);
+
+static inline const void *fjomp_thread_as_owner(void)
+{
+    return &fj_self;
+}
 
 /* These return the new depth. A try that fails returns 0. */
 int fjomp_nest_lock_take(struct fjomp_nest_lock *nest, const void *owner);

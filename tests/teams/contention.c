@@ -148,6 +148,32 @@ TEST_ALONE(a_child_may_release_a_lock_that_had_waiters, "")
     CHECK(waitpid(child, &status, 0) == child && status == 0);
 }
 
+static void *enter_section(void *entered)
+{
+#pragma omp critical(forked)
+    RAISE(*(int *)entered);
+    return NULL;
+}
+
+TEST_ALONE(the_forking_thread_stays_alone_in_its_critical_section, "")
+{
+    SKIP_IF(tap_emulated() || tap_sanitized(), "needs a native build");
+    pthread_t thread;
+    pid_t child;
+    int entered = 0, too_early, status;
+#pragma omp critical(forked)
+    {
+        child = fork();
+        pthread_create(&thread, NULL, enter_section, &entered);
+        nap(30);
+        too_early = PEEK(entered);
+    }
+    pthread_join(thread, NULL);
+    if (child == 0)
+        _exit(too_early || !entered);
+    CHECK(waitpid(child, &status, 0) == child && status == 0);
+}
+
 /* More locks than the runtime has lists of waiters, so some of them share one. */
 TEST_TEAMS(waiters_for_many_locks_are_not_confused)
 {

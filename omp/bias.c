@@ -155,6 +155,16 @@ static uint64_t watch(struct fjomp_member *member, uint64_t word)
     return word;
 }
 
+/* After watching a loop to its end: next time the member may come first. It takes a stricter pace,
+ * so that a wrong one does not pass to and fro for ever. */
+static void learn_from_holder(struct fjomp_loop_state *state, uint64_t pace)
+{
+    struct fjomp_loop_site *site = state->bias.site;
+    site->wait -= (int32_t)FJ_MIN(state->chunks, (uint64_t)FJ_MAX(site->wait, 0));
+    if (!site->pace && site->wait <= 0)
+        start_seeking(site, pace - pace / 4);
+}
+
 /* At some of a member's claims from the shared counter: times the team's pace. */
 static void review(struct fjomp_loop_state *state, uint64_t chunk)
 {
@@ -207,9 +217,7 @@ uint64_t fjomp_bias_claim(struct fjomp_member *member)
         while (chunk & BIASED)
             chunk = watch(member, chunk);
         if (chunk >= state->chunks) {
-            /* Next time it may come first. Hearsay fades, so that a wrong pace does not last. */
-            if (!site->pace)
-                start_seeking(site, pace - pace / 4);
+            learn_from_holder(state, pace);
             return chunk;
         }
         if (site->pace)

@@ -226,12 +226,11 @@ uint64_t fjomp_combiner_claim(struct fjomp_member *member)
 {
     struct fjomp_loop_state *state = &member->loop;
     uint64_t word = fj_load(&state->share->word, acquire), chunk;
-    if (state->requester.met_queue) {
-        state->requester.met_queue = false;
-        if (word == 0 && (word = fjomp_combiner_begin(member)) != 0) {
-            fj_add(&state->share->word, word, release);
-            fjomp_combiner_serve(member);
-        }
+    bool volunteers = state->requester.met_queue && word == 0;
+    state->requester.met_queue = false;
+    if (volunteers && (word = fjomp_combiner_begin(member)) != 0) {
+        fj_add(&state->share->word, word, release);
+        fjomp_combiner_serve(member);
     } else if (word != 0 && !(word & FINISHED) && request(member, word >> TERM_SHIFT, &chunk)) {
         return chunk;
     }

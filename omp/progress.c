@@ -8,6 +8,7 @@
  * the loads of it, and unlisting a sleeper (seq_cst) with its test of that. */
 #include "omp/progress.h"
 
+#include "libfj/os/os.h"
 #include "libfj/sched/arena.h"
 #include "libfj/sched/wait.h"
 #include "libfj/sync/backoff.h"
@@ -15,6 +16,10 @@
 
 /* With more threads than this for each CPU, yielding reaches the right one later than waking it. */
 enum { MOST_YIELDERS = 8 };
+
+/* Even they spin a little first. Otherwise two running threads would give their CPUs to others, who
+ * would claim chunks and wait too, until every turn needed a wake-up. */
+enum { PAUSES_BEFORE_SLEEP = 100 };
 
 /* On its thread's stack, so it may be gone as soon as it is unlisted. */
 struct fjomp_sleeper {
@@ -101,6 +106,10 @@ void fjomp_progress_await(struct fjomp_member *member, struct fjomp_sleepers *sl
     struct fj_backoff backoff = {&team->arena, member->worker.index,
                                  .crowded = fj_arena_is_crowded(&team->arena)};
     bool stays_awake = member->loop.members <= MOST_YIELDERS * team->region.cpus;
+    bool is_static = member->loop.loop.schedule == FJOMP_STATIC;
+    unsigned pauses = stays_awake || is_static ? 0 : PAUSES_BEFORE_SLEEP;
+    while (pauses-- > 0 && !is_satisfied(&sleeper))
+        fj_os_relax();
     while (!is_satisfied(&sleeper))
         if (!stays_awake || !fj_backoff_step(&backoff))
             sleep_on(sleepers, &sleeper);

@@ -57,7 +57,8 @@ static FJ_NOINLINE uint64_t steal(struct fjomp_member *member)
         state->victim = state->victim + 1 < state->members ? state->victim + 1 : 0;
     }
     _Atomic uint64_t *is_taken = &state->share->word;
-    return fj_load(is_taken, relaxed) || fj_swap(is_taken, 1, relaxed) ? UINT64_MAX : state->chunks - 1;
+    return fj_load(is_taken, relaxed) || fj_swap(is_taken, 1, relaxed) ? UINT64_MAX
+                                                                       : state->chunks - 1;
 }
 
 uint64_t fjomp_ranges_claim(struct fjomp_member *member)

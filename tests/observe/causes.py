@@ -65,6 +65,20 @@ def native_pools_are_covered():
     same([site["count"] for site in tasks], [1, 9])
 
 
+def a_leak_checker_finds_nothing():
+    subprocess.run(["setarch", "-R", FJRUN, "--profile", "--trace", "t.json", "./checked",
+                    "long_chain"], check=True)
+
+
+try:
+    subprocess.run(["setarch", "-R", build("losses.c", "checked", "-fsanitize=address")],
+                   check=True, capture_output=True)
+except subprocess.CalledProcessError:
+    print("# AddressSanitizer does not work here")
+else:
+    case(a_leak_checker_finds_nothing)
+
+
 def cxx_names_are_short():
     constructs = report(build("names.cc", "names", compiler="CXX"))["profile"]["constructs"]
     same(sorted(site["function"].split("._omp_fn")[0] for site in constructs

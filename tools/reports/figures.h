@@ -49,7 +49,7 @@ enum site_kind {
 
 /* One track's figures for one place in the program. Times are in nanoseconds. */
 struct tally {
-    place next, file;
+    place next, next_in_bucket, file;
     enum site_kind kind;
     uint64_t key;     /* its kind, and its address in the process */
     uint64_t address; /* as its file gives it */
@@ -136,8 +136,7 @@ struct track {
     /* Only for its thread. */
     unsigned open_room;
     struct page *last_page;
-    void *tally_tree;
-    struct tally *last_tally;
+    place buckets[256]; /* of its tallies */
     place last_file;
     struct track *next_free;
     bool is_idle, awaits_pool;

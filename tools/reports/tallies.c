@@ -2,7 +2,6 @@
 #include "tools/reports/recorder.h"
 
 #include <link.h>
-#include <search.h>
 #include <string.h>
 
 struct search {
@@ -38,12 +37,6 @@ static int find_file(struct dl_phdr_info *object, FJ_UNUSED size_t size, void *d
     return 0;
 }
 
-static int compare(const void *a, const void *b)
-{
-    uint64_t left = ((const struct tally *)a)->key, right = ((const struct tally *)b)->key;
-    return (left > right) - (left < right);
-}
-
 /* The file is found now, as it may be unloaded before the report. dladdr would wait for a dlopen
  * whose constructors are waiting for this thread. */
 static struct tally *new_tally(struct track *track, uint64_t key)
@@ -58,16 +51,17 @@ static struct tally *new_tally(struct track *track, uint64_t key)
         dl_iterate_phdr(find_file, &(struct search){track, tally});
     tally->next = fj_load(&track->tallies, relaxed);
     fj_store(&track->tallies, place_of(own, tally), release);
-    tsearch(tally, &track->tally_tree, compare);
     return tally;
 }
 
+/* A table on the heap would look leaked to a checker, which does not search the figures. */
 struct tally *tally_of(struct track *track, uint64_t key)
 {
-    if (track->last_tally && track->last_tally->key == key)
-        return track->last_tally;
-    struct tally probe;
-    probe.key = key;
-    struct tally **found = tfind(&probe, &track->tally_tree, compare);
-    return track->last_tally = found ? *found : new_tally(track, key);
+    place *link = &track->buckets[(fj_hash((const void *)key) >> 32) % FJ_LENGTH(track->buckets)];
+    for (struct tally *tally; (tally = at(own, *link)) != NULL; link = &tally->next_in_bucket)
+        if (tally->key == key)
+            return tally;
+    struct tally *tally = new_tally(track, key);
+    *link = place_of(own, tally);
+    return tally;
 }

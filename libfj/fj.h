@@ -165,7 +165,7 @@ extern __thread struct fj_thread *fj_self __attribute__((tls_model("initial-exec
 /* NULL tells the caller to make the call itself. Release 0.1 knew it as fj_abi_fork. */
 struct fj_abi_pending *fj_abi_defer(const struct fj_abi_kind *kind, void *arguments);
 struct fj_abi_pending *fj_abi_failed(void);
-void fj_abi_join(struct fj_abi_pending *pending, void *value);
+void fj_abi_join(struct fj_abi_pending *handle, void *value);
 void fj_abi_spawn(const struct fj_abi_kind *kind, void *arguments);
 void fj_abi_invoke(fj_pool *pool, const struct fj_abi_kind *kind, void *arguments, void *value);
 

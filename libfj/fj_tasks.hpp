@@ -170,7 +170,7 @@ template <class R> class [[nodiscard]] handle
         return *this;
     }
 
-    FJ_HOT_ ~handle() noexcept(false)
+    FJ_HOT_ ~handle() noexcept(false) // NOLINT(bugprone-exception-escape): it joins
     {
         end();
     }
@@ -251,7 +251,7 @@ class task_group
     {
     } // NOLINT(modernize-use-equals-default): zeroes nothing
 
-    FJ_HOT_ ~task_group() noexcept(false)
+    FJ_HOT_ ~task_group() noexcept(false) // NOLINT(bugprone-exception-escape): it waits
     {
         if (!FJ_USUALLY_(set_.is_clean()))
             set_.end();

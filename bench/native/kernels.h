@@ -27,8 +27,8 @@ struct product {
 
 static long run_fib(int n);
 static long run_ten_way_tree(long first, long leaves); /* adds up leaf_value of each */
-static void run_product(struct product product);
-static void run_multiply(struct product product, int side);
+static void run_product(struct product whole);
+static void run_multiply(struct product whole, int side);
 static long run_sum_by_tens(const int *items, size_t count);
 static long run_queens(void);
 static void run_submissions(unsigned char *flags, size_t count); /* each sets its own flag to 1 */

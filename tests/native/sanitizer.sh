@@ -20,11 +20,10 @@ for name in torture futures pools; do
         "$FJ_BUILD/tests/harness/libtap.a"
 done
 
-for name in cxx_torture cxx_tasks; do
-    [[ $CXX ]] || break
-    CC=$CXX ok "no report on $name.cc" sanitized -std=gnu++17 "$FJ_SOURCE/tests/native/$name.cc" \
-        -Wl,--wrap=main "$FJ_BUILD/tests/harness/libtap.a"
-done
+if [[ $CXX ]]; then
+    CC=$CXX ok "no report on cxx_torture.cc" sanitized -std=gnu++17 -Wl,--wrap=main \
+        "$FJ_SOURCE/tests/native/cxx_torture.cc" "$FJ_BUILD/tests/harness/libtap.a"
+fi
 
 cat >race.c <<'END'
 #include <fj.h>

@@ -74,7 +74,7 @@ models:
 
 # The tests of the scheduler. Most others study what these tools change: memory, stacks and fork.
 PROOF_TESTS = tests/proof/torture.sh \
-	$(filter tests/tasks/%.c tests/loops/%.c tests/teams/%.c tests/native/%.c tests/native/cxx_%,$(TESTS))
+	$(filter tests/tasks/%.c tests/loops/%.c tests/teams/%.c tests/native/%.c tests/native/cxx_t%,$(TESTS))
 VALGRIND_TESTS = tests/proof/torture.sh tests/native/torture.c tests/tasks/reductions.c
 proof_check = VERBOSE=1 FJ_TEST_DEADLINE=300 $(proof_make) check
 

@@ -37,7 +37,8 @@ def blames(scene, cause, kind):
 
 for row in (("serial_code", "serial_code", "serial"), ("small_team", "serial_code", "parallel"),
             ("uneven_threads", "imbalance", "parallel"), ("uneven_phase", "imbalance", "barrier"),
-            ("hot_lock", "locks", "lock"), ("long_chain", "lack_of_tasks", "parallel")):
+            ("hot_lock", "locks", "lock"), ("long_chain", "lack_of_tasks", "parallel"),
+            ("eager_maker", "throttling", "creation")):
     check("the cause of " + row[0], blames, *row)
 
 

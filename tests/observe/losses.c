@@ -74,6 +74,25 @@ SCENE(long_chain)
     }
 }
 
+/* Far more data than may wait in queues, behind one slow task. */
+SCENE(eager_maker)
+{
+    static _Atomic int started;
+    struct {
+        char bytes[1 << 16];
+    } data = {{1}};
+    ONE_OF_TEAM
+    {
+#pragma omp task depend(out : x)
+        work((started = 1) * 2 * STEPS);
+        while (!started)
+            usleep(100);
+        for (int i = 0; i < 1000; i++)
+#pragma omp task depend(in : x) firstprivate(data) /* eager_maker */
+            EXPECT(data.bytes[0] == 1);
+    }
+}
+
 SCENE(killed)
 {
     ONE_OF_TEAM

@@ -9,7 +9,7 @@ cp -a stage moved
 ok "make uninstall takes it too" "$MAKE" -C "$FJ_BUILD" uninstall DESTDIR="$PWD/stage"
 is "and leaves no file" "$(find stage ! -type d)" ""
 
-for file in fjrun libfj.so libfj.so.1 libgomp.so.1 libomp.so libomp.so.5 libiomp5.so fj.h libfj.pc libfjConfig.cmake fjrun.1 libfj.7; do
+for file in fjrun libfj.so libfj.so.1 libgomp.so.1 libomp.so libomp.so.5 libiomp5.so fj.h omp-tools.h libfj.pc libfjConfig.cmake fjrun.1 libfj.7; do
     ok "$file is installed" test -f "$(find moved -name $file)"
 done
 fjrun=$(find moved -name fjrun) && fjrun=${fjrun#moved/}
@@ -23,7 +23,8 @@ runs_on() {
             "$(realpath "$1/$lib/libfj.so.1")"
 }
 ok "the moved fjrun works" runs_on moved "moved/$fjrun" ./subject
-ok "so does the preload" runs_on moved env "LD_PRELOAD=$PWD/moved/$lib/libfj/libgomp.so.1" ./subject
+gives "and finds its reports" 0 "largest team" "moved/$fjrun" --stats ./subject
+ok "the preload works" runs_on moved env "LD_PRELOAD=$PWD/moved/$lib/libfj/libgomp.so.1" ./subject
 ok "so does the library path" runs_on moved env "LD_LIBRARY_PATH=$PWD/moved/$lib/libfj" ./subject
 
 cp -a moved 'with space'

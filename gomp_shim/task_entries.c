@@ -7,11 +7,12 @@
 
 _Static_assert((int)GCC_TASK_UNTIED == (int)FJ_TASK_UNTIED, "the flag passes straight through");
 
-static FJ_OPAQUE void create_any(void (*fn)(void *), void *data,
-                                              void (*copy)(void *, void *), long size,
-                                              long alignment, bool if_clause, unsigned flags,
-                                              void **depend, int priority, void *detach)
+static FJ_OPAQUE void create_any(void (*fn)(void *), void *data, void (*copy)(void *, void *),
+                                 long size, long alignment, bool if_clause, unsigned flags,
+                                 void **depend, int priority, void *detach,
+                                 const void *return_address, void *frame)
 {
+    FJOMP_EVENT(entry(return_address, frame));
     struct fjomp_member *member = fjomp_member();
     struct gcc_dependences decoded;
     struct fjomp_task task = gcc_task(fn, copy, size, alignment, flags);
@@ -37,6 +38,30 @@ static FJ_NOINLINE void run_past_mark(struct fj_worker *worker, void (*fn)(void 
     fj_throttle_leave(worker);
 }
 
+/* For a task with no copy function, dependence, event or listener. It is called in place of a
+ * return, so its arguments must fit in registers. */
+static FJ_NOINLINE void create_simple(void (*fn)(void *), void *data, int priority, long size,
+                                      long alignment, unsigned flags)
+{
+    struct fjomp_member *member = fjomp_member_if_any();
+    struct fj_worker *worker = &member->worker;
+    if (!(flags & GCC_TASK_FINAL) || (member->mode & FJOMP_FINAL)) {
+        if (!(flags & GCC_TASK_IF) || (member->mode & FJOMP_UNDEFERRED))
+            return run_undeferred(worker, fn, data);
+        if (fj_should_run_unlocked_at_once(worker))
+            return run_past_mark(worker, fn, data);
+        if (!worker->context && !fj_holds_lock(worker) && alignment <= FJ_TASK_ALIGNMENT) {
+            struct fj_task *task = fj_task_new(worker, fn, (size_t)size);
+            task->flags = flags & GCC_TASK_UNTIED;
+            task->priority = priority > 0 ? fjomp_task_priority(member, priority) : 0;
+            fj_task_fill(task->data, data, (size_t)size);
+            return fj_task_spawn(worker, task);
+        }
+    }
+    create_any(fn, data, NULL, size, alignment, flags & GCC_TASK_IF, flags, NULL, priority, NULL,
+               NULL, NULL);
+}
+
 /* Older compilers pass fewer arguments, so each of the last three exists only if its flag is set.
  * They are volatile to stay on the stack: loading them early would cost the fast paths registers.
  */
@@ -45,29 +70,29 @@ void GOMP_task(void (*fn)(void *), void *data, void (*copy)(void *, void *), lon
                volatile int priority, void *volatile detach)
 {
     struct fjomp_member *member = fjomp_member_if_any();
-    if (FJ_LIKELY(member && !copy && !(flags & (GCC_TASK_DEPEND | GCC_TASK_DETACH)))) {
+    if (FJ_LIKELY(member) && FJ_LIKELY(!copy) &&
+        FJ_LIKELY(!(flags & (GCC_TASK_DEPEND | GCC_TASK_DETACH)))) {
         struct fj_worker *worker = &member->worker;
-        if (FJ_LIKELY(fjomp_tasks_are_plain(member) && if_clause &&
-                      !(flags & (GCC_TASK_FINAL | GCC_TASK_PRIORITY)) &&
-                      fj_may_spawn_small(worker, (size_t)size, (size_t)alignment)))
-            return fj_spawn_small(worker, fn, data, (size_t)size, flags & GCC_TASK_UNTIED);
-        if (!(member->mode & FJOMP_GENERAL) &&
-            (!(flags & GCC_TASK_FINAL) || (member->mode & FJOMP_FINAL))) {
-            if (!if_clause || (member->mode & FJOMP_UNDEFERRED))
-                return run_undeferred(worker, fn, data);
-            if (fj_should_run_unlocked_at_once(worker))
+        if (FJ_LIKELY(fjomp_tasks_are_plain(member)) && FJ_LIKELY(if_clause) &&
+            FJ_LIKELY(!(flags & (GCC_TASK_FINAL | GCC_TASK_PRIORITY)))) {
+            if (fj_may_spawn_small(worker, (size_t)size, (size_t)alignment))
+                return fj_spawn_small(worker, fn, data, (size_t)size, flags & GCC_TASK_UNTIED);
+            if (fj_is_past_mark(worker) && !fj_holds_lock(worker) &&
+                fj_nesting_has_room(&worker->throttle.at_once, FJ_DEEPEST_AT_ONCE))
                 return run_past_mark(worker, fn, data);
         }
+        if (!(member->mode & FJOMP_GENERAL))
+            return create_simple(fn, data, flags & GCC_TASK_PRIORITY ? priority : 0, size,
+                                 alignment, flags | (if_clause ? GCC_TASK_IF : 0));
     }
-    FJOMP_ENTRY();
-    create_any(fn, data, copy, size, alignment, if_clause, flags, depend, priority, detach);
+    create_any(fn, data, copy, size, alignment, if_clause, flags, depend, priority, detach,
+               __builtin_return_address(0), __builtin_dwarf_cfa());
     __asm__(""); /* A tail call could write to arguments that an older caller never passed. */
 }
 
 void GOMP_taskwait(void)
 {
-    FJOMP_ENTRY();
-    fjomp_taskwait(fjomp_member_if_any());
+    fjomp_taskwait();
 }
 
 void GOMP_taskwait_depend(void **depend)
@@ -80,8 +105,8 @@ void GOMP_taskwait_depend(void **depend)
 
 void GOMP_taskwait_depend_nowait(void **depend)
 {
-    FJOMP_ENTRY();
-    create_any(fj_do_nothing, NULL, NULL, 0, 1, true, GCC_TASK_DEPEND, depend, 0, NULL);
+    create_any(fj_do_nothing, NULL, NULL, 0, 1, true, GCC_TASK_DEPEND, depend, 0, NULL,
+               __builtin_return_address(0), __builtin_dwarf_cfa());
 }
 
 void GOMP_taskyield(void)

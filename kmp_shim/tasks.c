@@ -209,11 +209,9 @@ FJ_EXPORT struct fjkmp_task *__kmpc_omp_task_alloc(FJKMP_CALLER, unsigned flags,
     _Static_assert(FJ_SMALL_TASK_DATA < 96 + sizeof(struct fjkmp_header), "it is not overaligned");
     if (FJ_UNLIKELY(!member || !routine || flags > FJKMP_TIED || size > FJ_SMALL_TASK_DATA ||
                     task_size % sizeof(void *) != 0 || (member->mode & FJOMP_GENERAL) ||
-                    member->worker.context || !fj_block_is_at_hand(&member->worker.blocks, 0)))
+                    member->worker.context || !member->worker.spare_tasks))
         return allocate(flags & FJKMP_COMPILERS_FLAGS, task_size, shared_size, routine);
-    struct fj_worker *worker = &member->worker;
-    void *block = fj_block_take(&worker->blocks, 0, 0);
-    return lay_out_plain(fj_task_init(worker, block, 0, flags ? run_simple : run_any, 0), flags,
+    return lay_out_plain(fj_task_reuse(&member->worker, flags ? run_simple : run_any, 0), flags,
                          size, task_size, routine);
 }
 
@@ -340,8 +338,7 @@ FJ_EXPORT void __kmpc_omp_task_complete_if0(FJKMP_CALLER, struct fjkmp_task *tas
 
 FJ_EXPORT int32_t __kmpc_omp_taskwait(FJKMP_CALLER)
 {
-    FJOMP_ENTRY();
-    fjomp_taskwait(fjomp_member_if_any());
+    fjomp_taskwait();
     return 0;
 }
 

@@ -319,8 +319,10 @@ void fjomp_task_create(struct fjomp_member *member, const struct fjomp_task *tas
     start(member, allocated, task, timing);
 }
 
-void fjomp_taskwait_observed(struct fjomp_member *member)
+void fjomp_taskwait_observed(const void *return_address, void *frame)
 {
+    fjomp_on_entry(return_address, frame);
+    struct fjomp_member *member = fjomp_member_if_any();
     fjomp_on_wait_begin(FJOMP_TASKWAIT);
     if (member)
         fj_wait_for_children(&member->worker);

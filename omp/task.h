@@ -71,18 +71,18 @@ static inline int fjomp_task_priority(const struct fjomp_member *member, int pri
     return FJ_MAX(0, FJ_MIN(priority, member->team->settings->max_task_priority));
 }
 
-void fjomp_taskwait_observed(struct fjomp_member *member);
+void fjomp_taskwait_observed(const void *return_address, void *frame);
 
-/* MEMBER may be NULL. */
-FJ_INLINE void fjomp_taskwait(struct fjomp_member *member)
+/* For an entry point to inline. It includes FJOMP_ENTRY. */
+FJ_INLINE void fjomp_taskwait(void)
 {
+    struct fjomp_member *member = fjomp_member_if_any();
     if (fjomp_listening())
-        fjomp_taskwait_observed(member);
+        fjomp_taskwait_observed(__builtin_return_address(0), __builtin_dwarf_cfa());
     else if (FJ_LIKELY(member) && !fj_frame_is_clean(member->worker.frame))
         fj_wait_for_children(&member->worker);
 }
 
-/* The second is libomp's, which runs a descendant even if the task is not polling. */
 void fjomp_taskyield(void);
 void fjomp_taskyield_eagerly(void);
 

@@ -77,8 +77,8 @@ void fjomp_member_begin(struct fjomp_member *member)
     struct fjomp_team *team = member->team;
     const struct fjomp_settings *settings = team->settings;
     fj_self->worker[FJ_TEAMS] = &member->worker;
-    fj_worker_begin(&member->worker, &member->root.taskgroup, fj_load(&team->start.word, relaxed));
     member->worker.is_alone = fjomp_team_size(team) == 1;
+    fj_worker_begin(&member->worker, &member->root.taskgroup, fj_load(&team->start.word, relaxed));
     member->root.reductions = team->region.reductions;
     member->mode = team->region.level == 0      ? FJOMP_UNDEFERRED
                    : fjomp_team_size(team) == 1 ? FJOMP_ALONE

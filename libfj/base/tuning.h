@@ -42,7 +42,7 @@ enum {
 enum { FJ_FORCE_AFTER_NS = 20000 };
 
 /* Stolen work that lasts this long makes the cache misses of its steal negligible. */
-enum { FJ_WORTHWHILE_BATCH_NS = 20000 };
+enum { FJ_WORTHWHILE_BATCH_NS = 5000 };
 
 /* A steal that took longer than this was interrupted. */
 enum { FJ_DEAREST_STEAL_NS = 2000 };
@@ -50,8 +50,8 @@ enum { FJ_DEAREST_STEAL_NS = 2000 };
 /* What it costs a maker, at least, that one block of 128 bytes goes to another CPU and back. */
 enum { FJ_BLOCK_MOVE_NS = 12 };
 
-/* The longest that a thief stays away after useless steals: for each worker, and in all. */
-enum { FJ_STEAL_BACKOFF_NS_PER_WORKER = 16000, FJ_LONGEST_STEAL_BACKOFF_NS = 500000 };
+/* The longest that a thief stays away after useless steals, and after moving very many blocks. */
+enum { FJ_LONGEST_STEAL_BACKOFF_NS = 32000, FJ_LONGEST_MOVE_BACKOFF_NS = 500000 };
 
 /* A task that has kept yielding for this long is polling for what another task will do. */
 enum { FJ_POLLING_NS = 1000000 };

@@ -4,7 +4,6 @@
 #include "libfj/base/thread.h"
 #include "libfj/sched/mailbox.h"
 #include "libfj/sched/throttle.h"
-#include "libfj/sync/membarrier.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -72,14 +72,15 @@ void *fj_block_take_slowly(struct fj_blocks *own, unsigned kind, size_t size)
     return magazine;
 }
 
-static void post(struct fj_remote_frees *batch, unsigned kind)
+static bool try_post(struct fj_remote_frees *batch, unsigned kind)
 {
     _Atomic(struct fj_magazine *) *stack = &batch->home->returned[kind];
-    batch->last->next = fj_load(stack, relaxed);
+    struct fj_magazine *top = batch->last->next = fj_load(stack, relaxed);
     fj_jitter();
-    while (!fj_cas(stack, &batch->last->next, batch->first, release, relaxed))
-        fj_os_relax();
+    if (!fj_cas(stack, &top, batch->first, release, relaxed))
+        return false;
     *batch = (struct fj_remote_frees){0};
+    return true;
 }
 
 void fj_block_give_remotely(struct fj_blocks *own, struct fj_blocks *home, unsigned kind,
@@ -91,14 +92,16 @@ void fj_block_give_remotely(struct fj_blocks *own, struct fj_blocks *home, unsig
     }
     struct fj_remote_frees *batch = &own->outgoing[kind];
     if (batch->home != home) {
-        if (batch->home)
-            post(batch, kind);
+        while (batch->home && !try_post(batch, kind))
+            fj_os_relax();
         batch->home = home;
         batch->last = block;
     }
     fj_magazine_add(&batch->first, block);
-    if (++batch->count == REMOTE_FREES_PER_BATCH)
-        post(batch, kind);
+    /* All of a producer's thieves may post at once. One that loses goes on, and posts more later.
+     */
+    if (++batch->count % REMOTE_FREES_PER_BATCH == 0)
+        try_post(batch, kind);
 }
 
 void fj_blocks_destroy(struct fj_blocks *own)

@@ -55,11 +55,6 @@ void *fj_block_take_slowly(struct fj_blocks *own, unsigned kind, size_t size);
 void fj_block_give_remotely(struct fj_blocks *own, struct fj_blocks *home, unsigned kind,
                             void *block);
 
-static inline bool fj_block_is_at_hand(const struct fj_blocks *own, unsigned kind)
-{
-    return own->free[kind] && own->free[kind]->count > 0;
-}
-
 /* A block of class KIND, aligned to 128 bytes. SIZE matters only for FJ_HEAP_CLASS. */
 static inline void *fj_block_take(struct fj_blocks *own, unsigned kind, size_t size)
 {

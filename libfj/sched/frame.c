@@ -3,6 +3,7 @@
 #include "libfj/sched/depend.h"
 #include "libfj/sched/sleep.h"
 #include "libfj/sched/taskgroup.h"
+#include "libfj/sched/throttle.h"
 
 #include <string.h>
 
@@ -17,10 +18,12 @@ void fj_frame_init(struct fj_worker *worker, struct fj_frame *frame)
     frame->task_frame = frame;
     frame->owner = worker;
     frame->construct = NULL;
+    frame->is_cut = false;
     atomic_init(&frame->open, true);
     atomic_init(&frame->remote, FJ_OPEN);
     atomic_init(&frame->events, 0);
-    atomic_init(&frame->thief, 0);
+    for (int i = 0; i < FJ_KNOWN_THIEVES; i++)
+        atomic_init(&frame->thief[i], 0);
     atomic_init(&frame->is_waiting, false);
 }
 
@@ -68,7 +71,7 @@ void fj_root_close(struct fj_worker *worker, struct fj_frame *root)
     FJ_ASSERT(fj_frame_descendants(root) == 0);
     if (FJ_UNLIKELY(!fj_frame_is_clean(root))) {
         drop_extras(worker, root);
-        fj_frame_fold(root);
+        fj_frame_reset(root);
     }
 }
 
@@ -105,7 +108,7 @@ void fj_credit_apply(struct fj_worker *worker)
 
 static void become_zombie(struct fj_worker *worker, struct fj_frame *frame)
 {
-    bool cut = fj_frame_is_cut(frame);
+    bool cut = frame->is_cut;
     /* Credit could arrive after the zombie's own end. The holder can bear that, since it still
      * counts the task that runs here as a child, but the taskgroup cannot. */
     if (cut) {
@@ -129,11 +132,11 @@ void fj_frame_clean_inner(struct fj_worker *worker, struct fj_frame *outer)
     if (frame->has_extras)
         drop_extras(worker, frame);
     if (fj_frame_descendants(frame) == 0) {
-        frame->local = 0;
-        fj_store(&frame->remote, FJ_OPEN, relaxed);
+        fj_frame_reset(frame);
         return;
     }
     outer->inner = frame->inner;
     become_zombie(worker, frame);
     fj_frame_fold_if_large(outer);
+    fj_heed_mark(worker);
 }

@@ -15,8 +15,9 @@
  * while it runs another child of that frame, since whoever waits for them waits for that child too.
  *
  * Ancestors. A frame's holder counts it, and so outlives it. But a chain of tasks that each start
- * the next would then keep all their frames, so at every FJ_CUT_DEPTH'th level a zombie moves to
- * its taskgroup. Other threads must not follow the holder of a frame at such a level. */
+ * the next would then keep all their frames. So now and then a task is marked `is_cut` as it
+ * starts, and its zombie moves to its taskgroup. Other threads must not follow the holder of such a
+ * frame. Only a base is cut, so a frame's base outlives it too. */
 #ifndef FJ_SCHED_FRAME_H
 #define FJ_SCHED_FRAME_H
 
@@ -25,8 +26,6 @@
 #define FJ_OPEN ((uint64_t)1)
 #define FJ_CHILD ((uint64_t)2)
 #define FJ_ZOMBIE ((uint64_t)1 << 32)
-
-enum { FJ_CUT_DEPTH = 64 };
 
 /* These two are for the owner, while the frame is open. */
 static inline uint64_t fj_frame_descendants(const struct fj_frame *frame)
@@ -37,6 +36,17 @@ static inline uint64_t fj_frame_descendants(const struct fj_frame *frame)
 static inline uint32_t fj_frame_children(const struct fj_frame *frame)
 {
     return (uint32_t)fj_frame_descendants(frame) / FJ_CHILD;
+}
+
+/* Owner only, once the frame has no descendants. */
+static inline void fj_frame_reset(struct fj_frame *frame)
+{
+    frame->local = 0;
+    if (fj_load(&frame->remote, relaxed) == FJ_OPEN)
+        return;
+    fj_store(&frame->remote, FJ_OPEN, relaxed);
+    for (int i = 0; i < FJ_KNOWN_THIEVES; i++)
+        fj_store(&frame->thief[i], 0, relaxed);
 }
 
 /* Owner only: moves what others have counted into `local`. */
@@ -53,11 +63,6 @@ static inline void fj_frame_fold_if_large(struct fj_frame *frame)
         fj_frame_fold(frame);
 }
 
-static inline bool fj_frame_is_cut(const struct fj_frame *frame)
-{
-    return frame->depth % FJ_CUT_DEPTH == 0 && frame->task_frame == frame;
-}
-
 void fj_frame_init(struct fj_worker *worker, struct fj_frame *frame);
 struct fj_frame *fj_frame_add_inner(struct fj_worker *worker);
 
@@ -65,8 +70,11 @@ struct fj_frame *fj_frame_add_inner(struct fj_worker *worker);
 static inline void fj_frame_enter_inner(struct fj_worker *worker, struct fj_frame *frame,
                                         struct fj_frame *holder)
 {
+    struct fj_frame *base = holder->base;
+    struct fj_taskgroup *group = holder->group;
+    frame->base = base;
+    frame->group = group;
     frame->holder = holder;
-    frame->group = holder->group;
     frame->depth = holder->depth + 1;
     worker->frame = frame;
 }

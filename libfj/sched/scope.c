@@ -23,6 +23,11 @@ static bool is_known(const void *construct)
     return fj_load(history_of(construct), relaxed) >> 1 == (uintptr_t)construct;
 }
 
+bool fj_is_awaited(const void *construct)
+{
+    return fj_load(history_of(construct), relaxed) == (uintptr_t)construct << 1;
+}
+
 void fj_note_awaited(const void *construct)
 {
     if (!is_known(construct))
@@ -55,18 +60,22 @@ static bool awaits(const struct fj_frame *frame, const void *construct)
 {
     if (!fj_load(&frame->open, relaxed))
         return false;
-    return !construct || frame->task_frame != frame ||
-           fj_load(history_of(construct), relaxed) == (uintptr_t)construct << 1 ||
+    return !construct || frame->task_frame != frame || fj_is_awaited(construct) ||
            fj_load(&frame->is_waiting, relaxed);
 }
 
-/* With ANY_DESCENDANT, every task counts as awaited. */
-static struct walk step(struct walk walk, bool any_descendant)
+/* With ANY_DESCENDANT, every task counts as awaited. The frames from another worker's open one down
+ * to its base each wait for the next, so they are passed in one step. */
+static struct walk step(struct walk walk, const struct fj_worker *self, bool any_descendant)
 {
-    const struct fj_frame *frame = walk.frame, *group = &frame->group->frame;
-    if (!fj_frame_is_cut(frame) && (any_descendant || awaits(frame, walk.construct)))
-        return (struct walk){frame->holder, frame->construct, true};
-    return (struct walk){group == frame ? NULL : group, NULL, false};
+    const struct fj_frame *frame = walk.frame;
+    if (any_descendant || awaits(frame, walk.construct)) {
+        if (frame->owner != self && fj_load(&frame->open, relaxed))
+            frame = frame->base;
+        if (!frame->is_cut)
+            return (struct walk){frame->holder, frame->construct, true};
+    }
+    return (struct walk){&frame->group->frame, NULL, false};
 }
 
 static bool leads_to(const struct fj_frame *waiter, const struct fj_task *task, bool any_descendant)
@@ -75,7 +84,7 @@ static bool leads_to(const struct fj_frame *waiter, const struct fj_task *task, 
     for (int i = 0; i < LONGEST_WALK && walk.frame && walk.frame->depth >= waiter->depth; i++) {
         if (walk.frame->task_frame == waiter)
             return walk.is_parent || any_descendant;
-        walk = step(walk, any_descendant);
+        walk = step(walk, waiter->owner, any_descendant);
     }
     return false;
 }
@@ -85,7 +94,7 @@ void fj_each_possible_waiter(const struct fj_frame *parent, const void *construc
 {
     struct walk walk = {parent, construct, true};
     visit(parent->group->frame.owner);
-    for (int i = 0; i < LONGEST_WALK && walk.frame; i++, walk = step(walk, false))
+    for (int i = 0; i < LONGEST_WALK && walk.frame; i++, walk = step(walk, NULL, false))
         visit(walk.frame->owner);
 }
 

@@ -40,6 +40,21 @@ static inline enum fj_scope fj_last_resort(enum fj_scope scope)
 void fj_note_awaited(const void *construct);
 void fj_note_orphaned(const void *construct);
 
+/* Whether the next task of CONSTRUCT will probably be awaited by its parent. */
+bool fj_is_awaited(const void *construct);
+
+/* For the FRAME of a task of CONSTRUCT that starts elsewhere than on top of its parent. */
+static inline void fj_frame_make_base(struct fj_frame *frame, const void *construct)
+{
+    enum { LEAST_DEPTH = 64, CUT_BITS = 4 };
+    frame->construct = construct;
+    frame->base = frame;
+    /* About every 16th level. A hash picks them, since a chain may have any stride. */
+    frame->is_cut = FJ_UNLIKELY(frame->depth >= LEAST_DEPTH) && !fj_is_awaited(construct) &&
+                    (fj_hash((void *)frame->depth) >> (64 - CUT_BITS) == 0 ||
+                     frame->depth - frame->holder->base->depth > 1 << CUT_BITS);
+}
+
 /* After a task of CONSTRUCT has run elsewhere than on top of its PARENT: records what it shows. */
 void fj_note_stolen_task_ended(const void *construct, const struct fj_frame *parent);
 

@@ -27,7 +27,7 @@ enum { AWAKE = 0, CALLED = 4, KIND = 3 };
 enum kind { STARTS_NONE = 1, JOINING, IDLE };
 
 /* So many fenced pushes by one worker are worth a thread that registers for membarrier. */
-enum { MANY_FENCED_PUSHES = 1 << 14 };
+enum { MANY_FENCED_PUSHES = 2048 };
 
 static uint64_t notice_of(uint32_t state)
 {

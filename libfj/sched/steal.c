@@ -1,6 +1,6 @@
 /* A steal costs the thief several cache misses, and its victim about as many. So a thief times each
- * steal and the batch of tasks that it brought. After a short batch it asks for twice as many
- * tasks, and after one that was not worth the misses it backs off, twice as long each time. */
+ * steal and the batch of tasks that it brought. After a batch that was not worth the misses, it
+ * asks for twice as many tasks, and backs off, twice as long each time. */
 #include "libfj/sched/steal.h"
 
 #include "libfj/base/tuning.h"
@@ -153,7 +153,8 @@ static int64_t batch_size(struct fj_worker *worker, enum fj_scope scope,
     bool alike = (size >= MANY_SIBLINGS || first->home != victim->index || first->node) &&
                  (*fj_deque_slot(deque, claim.end - 1))->parent == first->parent;
     if (!alike)
-        count = FJ_MIN(count, FJ_MAX(worker->thief.batch_limit, 1));
+        count = FJ_MAX(1, FJ_MIN(FJ_MIN(count, worker->thief.batch_limit),
+                                 size / fj_arena_size(worker->arena)));
     /* What a waiter leaves in its deque is no loss, but what it cannot start is in its way. */
     if (scope != FJ_ANY_TASK && !alike)
         for (int64_t i = 1; i < count; i++)
@@ -182,12 +183,16 @@ static struct fj_task *take_batch(struct fj_worker *worker, enum fj_scope scope,
         count += batch[count] != &fj_hole;
     }
     fj_deque_unclaim(deque, claim.first + taken);
-    if (count == 0)
+    if (count == 0) {
+        worker->thief.refused = claim.first < claim.end ? deque : NULL;
+        worker->thief.refused_top = claim.first;
         return NULL;
+    }
     if (fj_load(&deque->split, relaxed) - (claim.first + taken) < LOW_PUBLIC_SLOTS)
         fj_deque_request(deque);
-    if (count == 1 && size < MANY_SIBLINGS)
-        fj_store(&batch[0]->parent->thief, worker->index + 1, relaxed);
+    if (size < MANY_SIBLINGS && batch[0]->home == victim->index)
+        fj_store(&batch[0]->parent->thief[claim.first % FJ_KNOWN_THIEVES],
+                 (uint16_t)(worker->index + 1), relaxed);
     for (int64_t i = 1; i < count; i++) {
         fj_deque_push(&worker->deque, batch[i]);
         if (fj_push_needs_announcing(worker))
@@ -197,23 +202,39 @@ static struct fj_task *take_batch(struct fj_worker *worker, enum fj_scope scope,
     return batch[0];
 }
 
+/* Whether the last victim has neither pushed nor popped since the theft, and runs no task at once.
+ * Its tasks then lie idle, and taking them costs it nothing. */
+static bool is_victim_away(const struct fj_worker *worker)
+{
+    const struct fj_thief *thief = &worker->thief;
+    return fj_load(&thief->robbed->bottom, relaxed) == thief->robbed_bottom &&
+           fj_outstanding(worker) <= fj_mark(worker) / 2;
+}
+
+static void back_off(struct fj_thief *thief, uint64_t now)
+{
+    uint64_t for_moves = (uint64_t)BACKOFF_PER_MOVE * thief->move_ns;
+    thief->backoff_ns =
+        FJ_MIN(2 * thief->backoff_ns + thief->steal_ns, FJ_LONGEST_STEAL_BACKOFF_NS);
+    thief->resume_at =
+        now + FJ_MAX(thief->backoff_ns, FJ_MIN(for_moves, FJ_LONGEST_MOVE_BACKOFF_NS));
+}
+
 static void judge_batch(struct fj_worker *worker, uint64_t now)
 {
     struct fj_thief *thief = &worker->thief;
     uint64_t lasted = now - thief->batch_began;
-    if (lasted + thief->move_ns < FJ_WORTHWHILE_BATCH_NS / 8)
-        thief->batch_limit = FJ_MIN(FJ_MAX(2 * thief->batch, thief->batch_limit), LARGEST_BATCH);
-    else if (lasted > FJ_WORTHWHILE_BATCH_NS)
+    /* The victim loses about as long as the steal took, which matters less in a larger arena. */
+    uint64_t cost = thief->move_ns + 4 * thief->steal_ns / fj_arena_size(worker->arena);
+    if (lasted >= FJ_WORTHWHILE_BATCH_NS) {
         thief->batch_limit = 1;
-    if (lasted < 2 * thief->steal_ns + thief->move_ns) {
-        uint32_t longest = FJ_MIN(FJ_STEAL_BACKOFF_NS_PER_WORKER * fj_arena_size(worker->arena),
-                                  FJ_LONGEST_STEAL_BACKOFF_NS);
-        thief->backoff_ns = FJ_MIN(2 * thief->backoff_ns + thief->steal_ns, longest);
-        thief->resume_at =
-            now + FJ_MAX(thief->backoff_ns, FJ_MIN((uint64_t)BACKOFF_PER_MOVE * thief->move_ns,
-                                                   FJ_LONGEST_STEAL_BACKOFF_NS));
-    } else {
+        thief->backoff_ns = 0;
+    } else if (lasted >= cost) {
         thief->backoff_ns /= 4;
+    } else {
+        thief->batch_limit = FJ_MIN(FJ_MAX(2 * thief->batch, thief->batch_limit), LARGEST_BATCH);
+        if (!is_victim_away(worker))
+            back_off(thief, now);
     }
     thief->batch_began = 0;
 }
@@ -236,7 +257,8 @@ static int64_t size_if_public(struct fj_worker *worker, struct fj_worker *victim
 {
     const struct fj_deque *deque = &victim->deque;
     int64_t bottom = fj_load(&deque->bottom, relaxed), top = fj_load(&deque->top, relaxed);
-    if (bottom <= top || !is_in_phase(worker, victim))
+    if (bottom <= top || (deque == worker->thief.refused && top == worker->thief.refused_top) ||
+        !is_in_phase(worker, victim))
         return 0;
     if (fj_split_index(fj_load(&deque->split, relaxed)) > top)
         return bottom - top;
@@ -262,7 +284,10 @@ static struct fj_task *steal_from(struct fj_worker *worker, enum fj_scope scope,
     if (!task)
         return NULL;
     thief->move_ns = thief->batch * ((uint32_t)FJ_BLOCK_MOVE_NS << task->block_class);
+    thief->robbed = &victim->deque;
+    thief->robbed_bottom = fj_load(&victim->deque.bottom, relaxed);
     thief->asked = NULL;
+    thief->refused = NULL;
     fj_remember_victim(worker, victim);
     thief->batch_began = fj_os_now();
     thief->steal_ns = (uint32_t)FJ_MIN(thief->batch_began - began, FJ_DEAREST_STEAL_NS);
@@ -275,8 +300,9 @@ struct fj_task *fj_steal(struct fj_worker *worker, enum fj_scope scope)
         return NULL;
     if (FJ_UNLIKELY(worker->thief.asked))
         force_if_ignored(worker);
-    struct fj_worker *victim = scope == FJ_AWAITED ? fj_choose_leapfrog_victim(worker) : NULL;
-    return steal_from(worker, scope, victim ? victim : fj_choose_victim(worker));
+    struct fj_worker *victim =
+        scope == FJ_AWAITED ? fj_choose_leapfrog_victim(worker) : fj_choose_victim(worker);
+    return victim && victim != worker ? steal_from(worker, scope, victim) : NULL;
 }
 
 /* Removes the oldest task that may start, even from the middle. */

@@ -15,15 +15,20 @@ enum {
     FJ_SMALL_TASK_DATA = FJ_SMALLEST_BLOCK - sizeof(struct fj_task),
 };
 
-static inline struct fj_task *fj_task_init(struct fj_worker *worker, void *block, unsigned kind,
-                                           void (*fn)(void *), unsigned flags)
+/* A worker keeps its free tasks of the smallest class on a list, through `parent`. They have no
+ * node and no priority. */
+static inline void fj_task_keep(struct fj_worker *worker, struct fj_task *task)
 {
-    struct fj_task *task = block;
+    task->parent = (struct fj_frame *)worker->spare_tasks;
+    worker->spare_tasks = task;
+}
+
+static inline struct fj_task *fj_task_reuse(struct fj_worker *worker, void (*fn)(void *),
+                                            unsigned flags)
+{
+    struct fj_task *task = worker->spare_tasks;
+    worker->spare_tasks = (struct fj_task *)task->parent;
     task->fn = fn;
-    task->node = NULL;
-    task->priority = 0;
-    task->home = (uint16_t)worker->index;
-    task->block_class = (uint8_t)kind;
     task->flags = (uint8_t)flags;
     return task;
 }
@@ -31,33 +36,47 @@ static inline struct fj_task *fj_task_init(struct fj_worker *worker, void *block
 /* A task with SIZE bytes of data for the caller to fill. It has no parent yet. */
 static inline struct fj_task *fj_task_new(struct fj_worker *worker, void (*fn)(void *), size_t size)
 {
+    if (FJ_LIKELY(size <= FJ_SMALL_TASK_DATA && worker->spare_tasks))
+        return fj_task_reuse(worker, fn, 0);
     unsigned kind = fj_block_class(sizeof(struct fj_task) + size);
-    void *block = fj_block_take(&worker->blocks, kind, sizeof(struct fj_task) + size);
-    return fj_task_init(worker, block, kind, fn, 0);
+    struct fj_task *task = fj_block_take(&worker->blocks, kind, sizeof *task + size);
+    *task = (struct fj_task){fn, .home = (uint16_t)worker->index, .block_class = (uint8_t)kind};
+    return task;
 }
 
 static inline void fj_task_free(struct fj_worker *worker, struct fj_task *task)
 {
-    struct fj_worker *home =
-        task->home == worker->index ? worker : fj_arena_worker(worker->arena, task->home);
-    fj_block_give(&worker->blocks, &home->blocks, task->block_class, task);
+    if (task->home != worker->index) {
+        fj_block_give_remotely(&worker->blocks, &fj_arena_worker(worker->arena, task->home)->blocks,
+                               task->block_class, task);
+    } else if (task->block_class != 0) {
+        fj_block_give(&worker->blocks, &worker->blocks, task->block_class, task);
+    } else {
+        task->node = NULL;
+        task->priority = 0;
+        fj_task_keep(worker, task);
+    }
 }
 
 /* memcpy, without the call, for a few whole 32-bit words. Wider loads would span the caller's
  * recent stores, and narrower stores the task's loads, and either waits for the cache. */
 FJ_INLINE void fj_task_fill_words(void *to, const void *from, size_t size)
 {
-    size_t at = 0;
-    for (uint32_t low, high; at + 8 <= size; at += 8) {
+#pragma GCC unroll 12
+    for (size_t at = 0; at < FJ_SMALL_TASK_DATA; at += 8) {
+        uint32_t low, high;
+        if (size < at + 8) {
+            if (FJ_UNLIKELY(size > at))
+                memcpy((char *)to + at, (const char *)from + at, 4);
+            return;
+        }
         memcpy(&low, (const char *)from + at, 4);
         memcpy(&high, (const char *)from + at + 4, 4);
-        __asm__("" : "+r"(low), "+r"(at)); /* or the compiler joins the loads, or makes a call */
+        __asm__("" : "+r"(low)); /* or the compiler joins the loads */
         uint64_t both = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? (uint64_t)high << 32 | low
                                                                   : (uint64_t)low << 32 | high;
         memcpy((char *)to + at, &both, 8);
     }
-    if (size & 4)
-        memcpy((char *)to + at, (const char *)from + at, 4);
 }
 
 static inline void fj_task_fill(void *to, const void *from, size_t size)
@@ -111,7 +130,7 @@ static inline void fj_task_requeue(struct fj_worker *worker, struct fj_task *tas
  * says whether the second may stand in for fj_task_spawn. The task is then not past the mark. */
 static inline bool fj_may_spawn_quickly(const struct fj_worker *worker)
 {
-    return fj_has_quota(worker) && fj_deque_has_room(&worker->deque);
+    return FJ_LIKELY(fj_has_quota(worker)) && FJ_LIKELY(fj_deque_has_room(&worker->deque));
 }
 
 /* CONSTRUCT is the task's. */
@@ -128,14 +147,15 @@ FJ_INLINE void fj_task_spawn_quickly(struct fj_worker *worker, struct fj_task *t
 /* The same pair, with the allocation, for a call of FN on a copy of a few words of DATA. */
 static inline bool fj_may_spawn_small(const struct fj_worker *worker, size_t size, size_t alignment)
 {
-    return fj_may_spawn_quickly(worker) && size <= FJ_SMALL_TASK_DATA && size % 4 == 0 &&
-           alignment <= FJ_TASK_ALIGNMENT && fj_block_is_at_hand(&worker->blocks, 0);
+    return fj_may_spawn_quickly(worker) && FJ_LIKELY(size <= FJ_SMALL_TASK_DATA) &&
+           FJ_LIKELY(size % 4 == 0) && FJ_LIKELY(alignment <= FJ_TASK_ALIGNMENT) &&
+           FJ_LIKELY(worker->spare_tasks);
 }
 
 FJ_INLINE void fj_spawn_small(struct fj_worker *worker, void (*fn)(void *), const void *data,
                               size_t size, unsigned flags)
 {
-    struct fj_task *task = fj_task_init(worker, fj_block_take(&worker->blocks, 0, 0), 0, fn, flags);
+    struct fj_task *task = fj_task_reuse(worker, fn, flags);
     fj_task_fill_words(task->data, data, size);
     fj_task_spawn_quickly(worker, task, (void *)fn);
 }
@@ -163,10 +183,12 @@ FJ_INLINE void fj_run_at_once(struct fj_worker *worker, void (*fn)(void *), void
 /* Frees a task that has ended, and tells its parent. */
 static inline void fj_task_retire(struct fj_worker *worker, struct fj_task *task)
 {
-    struct fj_frame *parent = task->parent;
-    fj_task_free(worker, task);
     fj_count_ended(worker);
-    fj_frame_adjust(worker, parent, -FJ_CHILD);
+    fj_frame_adjust(worker, task->parent, -FJ_CHILD);
+    /* The parent may be waiting, and sending the block home can take as long again. */
+    if (fj_deque_size(&worker->deque) <= 0 && !task->node)
+        fj_credit_settle(worker);
+    fj_task_free(worker, task);
 }
 
 /* Runs a task that has a parent, and has been counted as ready. Returns a sibling that it made
@@ -181,14 +203,16 @@ FJ_INLINE struct fj_task *fj_task_run(struct fj_worker *worker, struct fj_task *
     struct fj_frame *frame = fj_frame_enter(worker, parent);
     frame->task = task;
     if (parent != outer)
-        frame->construct = fj_task_construct(task);
+        fj_frame_make_base(frame, fj_task_construct(task));
     worker->context = NULL;
     task->fn(task->data);
     if (parent != outer)
         fj_note_stolen_task_ended(frame->construct, parent);
     fj_frame_leave(worker, frame, outer);
-    if (outer->inner == frame) /* and it is not a zombie, whose thieves still read this */
+    if (outer->inner == frame) { /* it is no zombie, whose thieves would still read these */
         frame->construct = NULL;
+        frame->is_cut = false;
+    }
     worker->context = context;
     if (FJ_UNLIKELY(task->node))
         return fj_graph_finish(worker, task);

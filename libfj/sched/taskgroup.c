@@ -9,6 +9,7 @@ void fj_taskgroup_open(struct fj_worker *worker, struct fj_taskgroup *group)
     frame->holder = holder;
     frame->group = group;
     frame->depth = holder->depth;
+    frame->base = holder->base;
     frame->task_frame = holder->task_frame;
     group->outer = holder->group;
     group->level = group->outer->level + 1;
@@ -35,6 +36,7 @@ void fj_root_open(struct fj_worker *worker, struct fj_taskgroup *root)
     if (FJ_UNLIKELY(root->frame.owner != worker)) {
         fj_frame_init(worker, &root->frame);
         root->frame.group = root;
+        root->frame.base = &root->frame;
     }
     worker->frame = &root->frame;
 }

@@ -3,10 +3,12 @@
 #include "libfj/base/tuning.h"
 #include "libfj/sched/wait.h"
 
+#include <limits.h>
+
 enum {
-    /* A report leaves this balance, from which a tree of tasks rarely strays far enough for
+    /* A report usually leaves this balance, from which a tree of tasks rarely strays far enough for
        another. */
-    USUAL_BALANCE = 12,
+    USUAL_BALANCE = 8,
     REVIEW_EVERY = 32,
     /* With so many unfinished children, a graph has enough look-ahead, and still fits in a cache.
      */
@@ -18,14 +20,27 @@ enum {
 
 void fj_throttle_reset(struct fj_worker *worker)
 {
-    worker->throttle = (struct fj_throttle){.quota = FJ_MOST_AHEAD};
+    int quota = worker->is_alone ? FJ_MARK_PER_WORKER + 1 : FJ_MOST_AHEAD;
+    int size = (int)fj_load(&worker->arena->size, relaxed);
+    worker->throttle = (struct fj_throttle){
+        .quota = quota,
+        .most_quota = quota + FJ_MOST_BEHIND,
+        .raised_mark = worker->is_alone ? INT_MIN : (FJ_MARK_PER_WORKER + FJ_MOST_BEHIND) * size};
 }
 
 void fj_throttle_report(struct fj_worker *worker)
 {
-    int balance = FJ_MOST_AHEAD - worker->throttle.quota;
-    fj_add(&worker->arena->outstanding, balance - USUAL_BALANCE, relaxed);
-    worker->throttle.quota = FJ_MOST_AHEAD - USUAL_BALANCE;
+    struct fj_throttle *throttle = &worker->throttle;
+    if (worker->is_alone)
+        return;
+    int trend = fj_has_quota(worker) ? -1 : 1, balance = USUAL_BALANCE;
+    /* A producer or a consumer will go on in the same direction. */
+    if (trend == throttle->trend)
+        balance = trend > 0 ? -FJ_MOST_BEHIND + USUAL_BALANCE : FJ_MOST_AHEAD - USUAL_BALANCE;
+    fj_add(&worker->arena->outstanding, fj_balance(worker) - balance, relaxed);
+    throttle->trend = trend;
+    throttle->most_quota = FJ_MOST_AHEAD + FJ_MOST_BEHIND;
+    throttle->quota = FJ_MOST_AHEAD - balance;
     fj_frame_fold_if_large(worker->frame);
 }
 

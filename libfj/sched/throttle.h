@@ -3,8 +3,8 @@
  * The mark. libgomp runs a new task at once when over 64 a thread are ready or running, and
  * programs have been tested against nothing else. The arena counts such tasks in `outstanding`. A
  * worker updates that only when its own balance, tasks made ready less tasks ended, leaves the
- * range from -FJ_MOST_BEHIND to FJ_MOST_AHEAD. The mark is raised by what the others may be behind,
- * so a task never runs at once where libgomp would surely have deferred it. */
+ * range from -FJ_MOST_BEHIND to FJ_MOST_AHEAD. The mark is raised by what the workers may be
+ * behind, so a task never runs at once where libgomp would surely have deferred it. */
 #ifndef FJ_SCHED_THROTTLE_H
 #define FJ_SCHED_THROTTLE_H
 
@@ -12,7 +12,7 @@
 #include "libfj/sched/frame.h"
 #include "libfj/sched/nesting.h"
 
-enum { FJ_MARK_PER_WORKER = 64, FJ_MOST_AHEAD = 40, FJ_MOST_BEHIND = 16 };
+enum { FJ_MARK_PER_WORKER = 64, FJ_MOST_AHEAD = 32, FJ_MOST_BEHIND = 16 };
 
 /* How deep tasks past the mark may nest: enough for any balanced tree, and for a small fiber. */
 enum { FJ_DEEPEST_AT_ONCE = 128, FJ_AT_ONCE_BYTES = 24 << 10 };
@@ -45,16 +45,23 @@ static inline void fj_count_ready(struct fj_worker *worker)
 
 static inline void fj_count_ended(struct fj_worker *worker)
 {
-    if (FJ_UNLIKELY(++worker->throttle.quota > FJ_MOST_AHEAD + FJ_MOST_BEHIND))
+    if (FJ_UNLIKELY(++worker->throttle.quota > worker->throttle.most_quota))
         fj_throttle_report(worker);
 }
 
-/* How many tasks are ready or running, at least. */
+static inline int fj_balance(const struct fj_worker *worker)
+{
+    return worker->throttle.most_quota - worker->throttle.quota - FJ_MOST_BEHIND;
+}
+
+/* How many tasks are ready or running, at least. It is the same for all the workers, so that they
+ * agree when the mark is passed, and exact for one that is alone. */
 static inline int64_t fj_outstanding(const struct fj_worker *worker)
 {
-    const struct fj_arena *arena = worker->arena;
-    return fj_load(&arena->outstanding, relaxed) + FJ_MOST_AHEAD - worker->throttle.quota -
-           FJ_MOST_BEHIND * ((int64_t)fj_load(&arena->size, relaxed) - 1);
+    if (worker->is_alone)
+        return fj_balance(worker);
+    return fj_load(&worker->arena->outstanding, relaxed) -
+           FJ_MOST_BEHIND * (int64_t)fj_load(&worker->arena->size, relaxed);
 }
 
 static inline int64_t fj_mark(const struct fj_worker *worker)
@@ -62,11 +69,25 @@ static inline int64_t fj_mark(const struct fj_worker *worker)
     return FJ_MARK_PER_WORKER * (int64_t)fj_load(&worker->arena->size, relaxed);
 }
 
-/* A worker with quota does not look, unless it is alone: then the answer is exact. */
+static inline bool fj_is_arena_past_mark(const struct fj_worker *worker)
+{
+    return fj_load(&worker->arena->outstanding, relaxed) > worker->throttle.raised_mark;
+}
+
+/* A worker with quota does not look. The quota of one that is alone ends exactly at the mark. */
 static inline bool fj_is_past_mark(const struct fj_worker *worker)
 {
-    return (!fj_has_quota(worker) || fj_load(&worker->arena->size, relaxed) == 1) &&
-           fj_outstanding(worker) > fj_mark(worker);
+    return !fj_has_quota(worker) && fj_is_arena_past_mark(worker);
+}
+
+/* Past the mark, gives up the worker's quota. One that runs its newest tasks first never uses it
+ * up. */
+static inline void fj_heed_mark(struct fj_worker *worker)
+{
+    if (fj_has_quota(worker) && !worker->is_alone && fj_is_arena_past_mark(worker)) {
+        worker->throttle.most_quota -= worker->throttle.quota;
+        worker->throttle.quota = 0;
+    }
 }
 
 /* Whether ready tasks of SIZE bytes have filled the memory that deferring may take. */

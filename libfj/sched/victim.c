@@ -4,8 +4,13 @@
 
 enum {
     SMALL_ARENA = 8, /* is searched so quickly that its topology is not worth reading */
-    CANDIDATES = 4,
-    LONGEST_TRAIL = 8,
+    LONGEST_TRAIL = 24,
+    /* Of a thief's looks, one in so many may go to another node, and twice as many to another
+     * cache: at first, and after many misses.
+     */
+    EAGER_STRIDE = 4,
+    PATIENT_STRIDE = 12,
+    MANY_MISSES = 64,
 };
 
 /* Marsaglia's xorshift, scaled to 0 .. BOUND - 1. */
@@ -23,48 +28,93 @@ static struct fj_worker *anybody_else(struct fj_worker *thief, unsigned size)
     return fj_arena_worker(thief->arena, index + (index >= thief->index));
 }
 
-/* 0 for a shared cache, 1 for a shared node, else 2. */
-static int distance(const struct fj_worker *a, const struct fj_worker *b)
+enum distance { SAME_CACHE, SAME_NODE, OTHER_NODE };
+
+static enum distance distance(const struct fj_worker *a, const struct fj_worker *b)
 {
-    uint64_t difference = fj_load(&a->locality, relaxed) ^ fj_load(&b->locality, relaxed);
-    return (difference != 0) + (difference >> 32 != 0);
+    uint32_t difference = fj_load(&a->location, relaxed) ^ fj_load(&b->location, relaxed);
+    return (difference != 0) + (difference >> 16 != 0);
 }
 
-struct fj_worker *fj_choose_victim(struct fj_worker *thief)
+static void meet(struct fj_thief *thief, unsigned index)
 {
-    unsigned size = fj_arena_size(thief->arena), last = thief->thief.last_victim;
-    thief->thief.last_victim = 0;
+    for (unsigned i = 0; i < thief->neighbours; i++)
+        if (thief->neighbour[i] == index)
+            return;
+    unsigned at = thief->neighbours < FJ_NEIGHBOURS ? thief->neighbours++
+                                                    : random_below(thief, FJ_NEIGHBOURS);
+    thief->neighbour[at] = (uint16_t)index;
+}
+
+static struct fj_worker *any_neighbour(struct fj_worker *worker, unsigned size)
+{
+    struct fj_thief *thief = &worker->thief;
+    if (thief->neighbours == 0)
+        return NULL;
+    uint16_t *index = &thief->neighbour[random_below(thief, thief->neighbours)];
+    struct fj_worker *neighbour = *index < size ? fj_arena_worker(worker->arena, *index) : NULL;
+    if (neighbour && distance(worker, neighbour) == SAME_CACHE)
+        return neighbour;
+    *index = thief->neighbour[--thief->neighbours];
+    return NULL;
+}
+
+struct fj_worker *fj_choose_victim(struct fj_worker *worker)
+{
+    struct fj_thief *thief = &worker->thief;
+    unsigned size = fj_arena_size(worker->arena), last = thief->last_victim;
+    thief->last_victim = 0;
     if (last > 0 && last <= size)
-        return fj_arena_worker(thief->arena, last - 1);
+        return fj_arena_worker(worker->arena, last - 1);
     /* The arena may have shrunk since the caller looked. */
     if (size < 2)
-        return fj_arena_worker(thief->arena, 0);
-    struct fj_worker *victim = anybody_else(thief, size);
-    /* One choice in four stays unbiased, so that distant work is found too. */
-    if (size <= SMALL_ARENA || random_below(&thief->thief, 4) == 0)
-        return victim;
-    for (int i = 1; i < CANDIDATES && distance(thief, victim) > 0; i++) {
-        struct fj_worker *other = anybody_else(thief, size);
-        if (distance(thief, other) < distance(thief, victim))
-            victim = other;
+        return fj_arena_worker(worker->arena, 0);
+    struct fj_worker *anybody = anybody_else(worker, size);
+    if (size <= SMALL_ARENA || fj_arena_is_crowded(worker->arena))
+        return anybody;
+    enum distance far = distance(worker, anybody);
+    if (far == SAME_CACHE) {
+        meet(thief, anybody->index);
+        return anybody;
     }
-    return victim;
+    /* A thief that has long found nothing is one of many. If they all went far afield, they would
+     * queue for the first deque to have a task. */
+    unsigned stride = ++thief->misses < MANY_MISSES ? EAGER_STRIDE : PATIENT_STRIDE;
+    if (random_below(thief, far == SAME_NODE ? stride / 2 : stride) == 0)
+        return anybody;
+    struct fj_worker *neighbour = any_neighbour(worker, size);
+    return neighbour ? neighbour : worker;
+}
+
+/* One of the nonzero indices in THIEVES, which has some. */
+static unsigned any_of(struct fj_thief *thief, uint64_t thieves)
+{
+    unsigned at = random_below(thief, FJ_KNOWN_THIEVES);
+    while (!(uint16_t)(thieves >> 16 * at))
+        at = (at + 1) % FJ_KNOWN_THIEVES;
+    return (uint16_t)(thieves >> 16 * at) - 1U;
 }
 
 struct fj_worker *fj_choose_leapfrog_victim(struct fj_worker *waiter)
 {
     unsigned size = fj_arena_size(waiter->arena);
-    uint32_t next = fj_load(&waiter->frame->thief, relaxed);
-    if (fj_load(&waiter->awaits, relaxed) != next)
-        fj_store(&waiter->awaits, next, relaxed);
-    /* The trail may be stale, so it is not always followed. */
-    if (size <= 2 || random_below(&waiter->thief, 4) == 0)
-        return NULL;
-    for (int hop = 0; hop < LONGEST_TRAIL && next > 0 && next <= size; hop++) {
-        struct fj_worker *victim = fj_arena_worker(waiter->arena, next - 1);
-        if (victim != waiter && fj_deque_size(&victim->deque) > 0)
+    uint64_t thieves = 0;
+    if (size <= 2)
+        return fj_choose_victim(waiter);
+    for (int i = 0; i < FJ_KNOWN_THIEVES; i++)
+        thieves |= (uint64_t)fj_load(&waiter->frame->thief[i], relaxed) << 16 * i;
+    if (fj_load(&waiter->awaits, relaxed) != thieves)
+        fj_store(&waiter->awaits, thieves, relaxed);
+    if (!thieves) /* several children may have gone in a batch, and one is simply running */
+        return fj_frame_children(waiter->frame) > 1 ? fj_choose_victim(waiter) : NULL;
+    for (int hop = 0; hop < LONGEST_TRAIL && thieves; hop++) {
+        unsigned index = any_of(&waiter->thief, thieves);
+        if (index >= size || index == waiter->index)
+            break;
+        struct fj_worker *victim = fj_arena_worker(waiter->arena, index);
+        if (fj_deque_size(&victim->deque) > 0)
             return victim;
-        next = fj_load(&victim->awaits, relaxed);
+        thieves = fj_load(&victim->awaits, relaxed);
     }
     return NULL;
 }
@@ -74,7 +124,7 @@ void fj_worker_locate(struct fj_worker *worker)
     if (fj_arena_size(worker->arena) <= SMALL_ARENA)
         return;
     struct fj_location here = fj_locate();
-    uint64_t locality = (uint64_t)here.node << 32 | here.cluster;
-    if (fj_load(&worker->locality, relaxed) != locality)
-        fj_store(&worker->locality, locality, relaxed);
+    uint32_t location = (uint32_t)here.node << 16 | (here.cluster + 1U);
+    if (fj_load(&worker->location, relaxed) != location)
+        fj_store(&worker->location, location, relaxed);
 }

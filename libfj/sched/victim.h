@@ -3,11 +3,11 @@
 #define FJ_SCHED_VICTIM_H
 
 #include "libfj/base/watch.h"
-#include "libfj/sched/worker.h"
+#include "libfj/sched/frame.h"
 
-/* Another worker of the arena, which has at least two: the last victim that had a task, or else a
- * random one, with a bias towards those that share a cache or a NUMA node with the thief. */
-struct fj_worker *fj_choose_victim(struct fj_worker *thief);
+/* The last victim that had a task, or else a random one, more often one that shares a cache with
+ * the thief. It is the thief itself if this look is better not made. */
+struct fj_worker *fj_choose_victim(struct fj_worker *worker);
 
 /* For a worker that waits for its children: the thief of one, or the thief that that one waits for
  * in turn, and so on, whichever has tasks (Wagner and Calder's leapfrogging). NULL if none does. */
@@ -18,6 +18,7 @@ static inline void fj_remember_victim(struct fj_worker *thief, struct fj_worker 
     thief->thief.last_victim = victim == thief ? 0 : victim->index + 1;
     if (victim == thief)
         return;
+    thief->thief.misses = 0;
     fj_watch(FJ_STEALS);
     if (thief->arena->on_theft)
         thief->arena->on_theft(thief, victim);

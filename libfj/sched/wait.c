@@ -10,7 +10,7 @@ enum {
      * second, and ever more rarely up to the third, a joiner searches every queue. */
     IDLE_LOOKS = 16,
     FIRST_SEARCH = 256,
-    RAREST_SEARCH = 1 << 15,
+    RAREST_SEARCH = 1 << 14,
     MOST_CREDIT = 128, /* a throttled maker may be waiting behind it */
     DEEPEST_OPTIONAL_HELP = 8,
     POLLING_YIELDS = 16,
@@ -81,24 +81,23 @@ static struct fj_task *look_harder(struct fj_worker *worker, const struct fj_wai
                                    struct search_schedule *schedule)
 {
     struct fj_arena *arena = worker->arena;
+    if (schedule->looks == 0)
+        fj_worker_locate(worker);
     if (fj_thief_is_backing_off(worker) || ++schedule->looks < IDLE_LOOKS)
         return NULL;
-    if (schedule->looks == IDLE_LOOKS)
-        fj_worker_locate(worker);
     if (wait->scope == FJ_ANY_TASK) {
         if (!fj_load(&arena->has_idle_worker, relaxed))
             fj_store(&arena->has_idle_worker, true, relaxed);
         return NULL;
     }
     /* The one task that a joiner may start can lie deep in one deque of many. */
-    if (schedule->looks < schedule->next && fj_arena_size(arena) > 1)
+    if (schedule->looks / fj_arena_size(arena) < schedule->next && fj_arena_size(arena) > 1)
         return NULL;
     bool last_resort = schedule->next == RAREST_SEARCH || fj_arena_size(arena) == 1;
     *schedule = (struct search_schedule){0, FJ_MIN(4 * schedule->next, RAREST_SEARCH)};
     return search(worker, wait, last_resort);
 }
 
-/* The next task to run, or NULL when the wait is over. */
 static FJ_NOINLINE struct fj_task *await_task(struct fj_worker *worker, const struct fj_wait *wait,
                                               struct fj_searched *searched)
 {
@@ -108,6 +107,7 @@ static FJ_NOINLINE struct fj_task *await_task(struct fj_worker *worker, const st
     struct search_schedule schedule = {0, FIRST_SEARCH};
     struct fj_task *task = NULL;
     fj_watch(FJ_GOES_IDLE);
+    worker->thief.refused = NULL;
     while (!task && !is_over(wait)) {
         backoff.has_work = may_find_tasks(worker, wait);
         if (backoff.has_work && ((task = look(worker, wait->scope, searched)) ||
@@ -120,6 +120,20 @@ static FJ_NOINLINE struct fj_task *await_task(struct fj_worker *worker, const st
     }
     fj_watch(FJ_GETS_BUSY);
     return task;
+}
+
+/* The next task to run, or NULL when the wait is over. */
+FJ_INLINE struct fj_task *next_task(struct fj_worker *worker, const struct fj_wait *wait,
+                                    struct fj_searched *searched)
+{
+    if (wait->scope != FJ_NO_TASK && fj_deque_size(&worker->deque) > 0) {
+        if (is_over(wait))
+            return NULL;
+        struct fj_task *task = fj_take_own(worker, wait->scope, searched);
+        if (task)
+            return task;
+    }
+    return await_task(worker, wait, searched);
 }
 
 /* Runs TASK, and returns a sibling that it released, or NULL. Only a task that is not the waiter's
@@ -142,7 +156,7 @@ void fj_wait(struct fj_worker *worker, const struct fj_wait *wait)
     if (worker->is_alone && wait->scope != FJ_NO_TASK)
         return fj_sequence_wait(worker, wait);
     struct fj_searched searched = {0};
-    for (struct fj_task *task = NULL; task || (task = await_task(worker, wait, &searched));) {
+    for (struct fj_task *task = NULL; task || (task = next_task(worker, wait, &searched));) {
         task = run(worker, task, wait->scope);
         if (task && (is_over(wait) || !fj_may_start(worker, wait->scope, task))) {
             fj_task_requeue(worker, task);
@@ -174,14 +188,16 @@ void fj_wait_for_children_slowly(struct fj_worker *worker)
 {
     struct fj_frame *frame = worker->frame;
     if (fj_has_children(worker)) {
-        uint32_t awaits = fj_load(&worker->awaits, relaxed);
+        uint64_t awaits = fj_load(&worker->awaits, relaxed);
         fj_store(&frame->is_waiting, true, relaxed);
         fj_wait(worker, &(struct fj_wait){has_no_children, worker, .scope = FJ_AWAITED});
         fj_store(&frame->is_waiting, false, relaxed);
-        fj_store(&frame->thief, 0, relaxed);
         fj_store(&worker->awaits, awaits, relaxed);
     }
-    fj_frame_fold(frame);
+    if (is_empty(frame, 0))
+        fj_frame_reset(frame);
+    else
+        fj_frame_fold(frame);
 }
 
 void fj_wait_for_members(struct fj_worker *worker)
@@ -193,7 +209,7 @@ void fj_wait_for_members(struct fj_worker *worker)
 void fj_wait_for_descendants_slowly(struct fj_worker *worker)
 {
     fj_wait(worker, &(struct fj_wait){has_no_descendants, worker->frame, .scope = FJ_ANY_TASK});
-    fj_frame_fold(worker->frame);
+    fj_frame_reset(worker->frame);
 }
 
 /* Nobody has to help, so a chain of tasks that each help with the next must not nest. */

@@ -45,7 +45,10 @@ FJ_INLINE void fj_wait_for_children(struct fj_worker *worker)
         }
         inner->task = task;
         task->fn(task->data);
-        fj_block_give(&worker->blocks, &worker->blocks, task->block_class, task);
+        if (FJ_LIKELY(task->block_class == 0))
+            fj_task_keep(worker, task);
+        else
+            fj_task_free(worker, task);
         fj_count_ended(worker);
         if (FJ_UNLIKELY(!fj_frame_is_clean(inner))) {
             fj_frame_clean_inner(worker, frame);

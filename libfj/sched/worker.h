@@ -9,7 +9,7 @@
 #include "libfj/sync/eventcount.h"
 #include "libfj/sync/lock.h"
 
-enum { FJ_MAX_WORKERS = UINT16_MAX };
+enum { FJ_MAX_WORKERS = UINT16_MAX, FJ_KNOWN_THIEVES = 4, FJ_NEIGHBOURS = 15 };
 
 /* Bits of fj_task.flags. */
 enum {
@@ -52,20 +52,23 @@ struct fj_frame {
     struct fj_ready ready; /* the task's children, or the taskgroup's members */
 
     /* Constant while the frame has children, and read by their thieves. */
-    FJ_OWN_LINE struct fj_frame *holder; /* the parent's frame in which this one began */
-    struct fj_taskgroup *group;          /* the innermost one, which may be this frame */
-    uint64_t depth;                      /* in tasks, from the root */
+    FJ_OWN_LINE struct fj_frame
+        *base;                  /* the lowest of the frames that run each on top of its parent */
+    struct fj_taskgroup *group; /* the innermost one, which may be this frame */
+    struct fj_frame *holder;    /* the parent's frame in which this one began */
+    uint64_t depth;             /* in tasks, from the root */
     struct fj_frame
         *task_frame; /* this frame, or for a taskgroup, that of the task which opened it */
     struct fj_worker *owner;
     const void *construct; /* the task's, or NULL if it runs on top of its parent */
-    _Atomic bool open;     /* false once it is a zombie */
+    bool is_cut;
+    _Atomic bool open; /* false once it is a zombie */
 
     /* Anybody's. */
     _Alignas(64) _Atomic uint64_t remote;
-    _Atomic uint32_t events; /* that the task's children await */
-    _Atomic uint32_t thief;  /* the last worker that stole a child, plus one */
-    _Atomic bool is_waiting; /* for its children */
+    _Atomic uint32_t events;                  /* that the task's children await */
+    _Atomic uint16_t thief[FJ_KNOWN_THIEVES]; /* of its children: an index plus one, or 0 */
+    _Atomic bool is_waiting;                  /* for its children */
 };
 
 /* Tasks with a priority, and tasks from outside the arena. See mailbox.h. */
@@ -88,10 +91,20 @@ struct fj_sleeper {
 
 /* See steal.c and victim.c. */
 struct fj_thief {
+    /* Its last steal, and what it has learnt from those before. */
+    const struct fj_deque *robbed;
+    int64_t robbed_bottom;
     uint64_t batch_began, resume_at;
-    uint32_t batch, batch_limit, steal_ns, move_ns, backoff_ns, last_victim;
-    uint32_t random;
-    struct fj_worker *asked; /* has left a request for its private tasks unanswered */
+    uint32_t batch, batch_limit, steal_ns, move_ns, backoff_ns;
+
+    /* Whom to try. */
+    uint32_t last_victim, random, misses;
+    uint16_t neighbour[FJ_NEIGHBOURS], neighbours; /* workers that were seen to share its cache */
+    const struct fj_deque *refused;                /* whose task at refused_top it may not start */
+    int64_t refused_top;
+
+    /* Who has left a request for private tasks unanswered. */
+    struct fj_worker *asked;
     uint64_t asked_at;
     int64_t asked_bottom;
 };
@@ -105,6 +118,9 @@ struct fj_nesting {
 /* See throttle.h. */
 struct fj_throttle {
     int quota;       /* how many more tasks it may queue before it updates the arena's count */
+    int raised_mark; /* with which that count is compared */
+    int trend;       /* of its last report: 1 or -1 */
+    int most_quota;  /* with more, it has ended too many to keep quiet */
     int next_review; /* of the running task's unfinished children, in so many deferrals */
     unsigned stalls;
     struct fj_nesting at_once;
@@ -116,7 +132,7 @@ struct fj_worker {
     struct fj_arena *arena;
     void *context;  /* the face's: inherited by tasks that run at once, NULL in deferred ones */
     unsigned holds; /* how many of the program's locks the thread holds */
-    unsigned index;
+    struct fj_task *spare_tasks; /* see fj_task_keep */
     struct fj_throttle throttle;
     uint64_t phase; /* it starts only tasks of this phase */
     struct fj_credit {
@@ -138,9 +154,10 @@ struct fj_worker {
     struct fj_deque deque;
     FJ_OWN_LINE struct fj_mailbox mailbox;
     FJ_OWN_LINE struct fj_sleeper sleeper;
-    _Atomic uint64_t locality;           /* NUMA node << 32 | cache */
+    unsigned index;
+    _Atomic uint32_t location;           /* NUMA node << 16 | cache cluster + 1, or 0 if unknown */
     bool is_outbox;                      /* it runs nothing, so its tasks descend from no waiter */
-    FJ_OWN_LINE _Atomic uint32_t awaits; /* the thief of a child that it waits for, plus one */
+    FJ_OWN_LINE _Atomic uint64_t awaits; /* the known thieves of the frame that it waits in */
 };
 
 /* The fields of fj_arena.notices, which is 0 while a push has nothing more to do. */

@@ -70,7 +70,9 @@ void fj_wait_for_descendants_slowly(struct fj_worker *worker);
 
 static inline void fj_wait_for_descendants(struct fj_worker *worker)
 {
-    if (worker->frame->local != 0 || worker->frame != worker->frame->task_frame)
+    const struct fj_frame *frame = worker->frame;
+    /* `local` alone does not say: zombies that were cut count only in `remote`. */
+    if (frame->local != 0 || fj_frame_descendants(frame) != 0 || frame != frame->task_frame)
         fj_wait_for_descendants_slowly(worker);
 }
 

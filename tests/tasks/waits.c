@@ -86,6 +86,41 @@ TEST_TEAMS(waits_for_children_do_not_nest_without_bound)
     CHECK_EQ(too_deep, 0);
 }
 
+static void hand_on(int left, int *steps, int *all_started)
+{
+    __atomic_add_fetch(steps, 1, __ATOMIC_RELAXED);
+    if (left == 0) {
+        RAISE(*all_started);
+        nap(20);
+        __atomic_add_fetch(steps, 1, __ATOMIC_RELAXED);
+        return;
+    }
+#pragma omp task
+    hand_on(left - 1, steps, all_started);
+}
+
+/* The first task ends last, so its maker never sees that it left anything behind. */
+TEST(a_barrier_waits_for_the_far_end_of_a_chain)
+{
+    int steps = 0, all_started = 0, away = 1;
+#pragma omp parallel num_threads(2)
+    {
+        if (omp_get_thread_num() == 0) {
+#pragma omp task
+            {
+                __atomic_store_n(&away, 0, __ATOMIC_RELEASE);
+                hand_on(1000, &steps, &all_started);
+                AWAIT(PEEK(all_started));
+            }
+#pragma omp taskwait
+        } else {
+            AWAIT(!PEEK(away));
+        }
+#pragma omp barrier
+        CHECK_EQ(PEEK(steps), 1002);
+    }
+}
+
 static void wait_for_one_of_many(void)
 {
     int value = 0, others[10] __attribute__((unused));

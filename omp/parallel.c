@@ -21,7 +21,7 @@ static unsigned reserve(_Atomic unsigned *extra_busy, unsigned limit, unsigned w
     unsigned busy = fj_load(extra_busy, relaxed), granted;
     do
         granted = limit > busy ? FJ_MIN(wanted, limit - busy - 1) : 0;
-    while (!fj_cas(extra_busy, &busy, busy + granted, relaxed, relaxed));
+    while (!fj_cas(extra_busy, &busy, busy + granted, acquire, relaxed));
     return granted;
 }
 
@@ -182,12 +182,15 @@ void fjomp_parallel_end(void)
     fjomp_member_end(member);
     if (team->size > 1)
         fjomp_workers_gather(team);
-    if (FJ_UNLIKELY(team->primary.reserved))
-        fj_sub(team->region.extra_busy, team->primary.reserved, relaxed);
     fj_self->worker[FJ_TEAMS] = &team->region.outer->worker;
     count_in_pool(team, -1U);
     FJOMP_EVENT(region_end(team->observed));
+    _Atomic unsigned *extra_busy = team->region.extra_busy;
+    unsigned reserved = team->primary.reserved;
     fjomp_pool_put_back(team);
+    /* Whoever reserves these threads next (acquire) finds them idle. */
+    if (FJ_UNLIKELY(reserved))
+        fj_sub(extra_busy, reserved, release);
 }
 
 void fjomp_parallel(void (*fn)(void *), void *data, unsigned threads, unsigned bind)

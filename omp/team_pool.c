@@ -3,9 +3,13 @@
  * not using only while nobody else needs them: before a thread is created, an idle one is taken
  * instead, or else ended. So nesting never leaves more threads than were once busy together.
  *
- * Whoever swaps a nested team out of its slot (acquire) owns it, until it is put back (release).
+ * Whoever swaps a nested team out of its slot owns it, until it is put back.
  * That is all that a repeated region costs. Its size and its threads change only under the lock, so
- * anybody who holds that may take the threads beyond its size, even in mid-region. */
+ * anybody who holds that may take the threads beyond its size, even in mid-region.
+ *
+ * A search for idle threads takes time, and must not see two teams busy that were so only in turn.
+ * So while `is_searched`, a team is taken only under the lock. The flag and the slots are seq_cst.
+ */
 #include "omp/team_pool.h"
 
 #include "libfj/base/fail.h"
@@ -23,6 +27,7 @@ static struct pool {
     struct fjomp_team *nested;  /* those that have a slot, busy or idle */
     struct fjomp_team *empty;   /* those that have neither slot nor threads */
     struct fjomp_thread *spare; /* idle, in no team */
+    FJ_OWN_LINE _Atomic bool is_searched;
 } pool;
 
 static void link_team(struct fjomp_team **list, struct fjomp_team *team)
@@ -77,7 +82,7 @@ static bool dissolve_an_idle_team(void)
     for (struct fjomp_team *team = pool.nested; team; team = team->pooled.next) {
         _Atomic(struct fjomp_team *) *slot = &team->pooled.slot->team;
         struct fjomp_team *idle = team;
-        if (fj_load(slot, relaxed) == team && fj_cas(slot, &idle, NULL, acquire, relaxed)) {
+        if (fj_load(slot, seq_cst) == team && fj_cas(slot, &idle, NULL, seq_cst, seq_cst)) {
             dissolve(team);
             return true;
         }
@@ -168,7 +173,9 @@ static struct fjomp_thread *borrow(struct fjomp_team *team, uint64_t mask)
 /* Called and left with the lock held. Returns 0, or why the team has become smaller. */
 static int grow(struct fjomp_team *team, uint64_t mask)
 {
+    fj_store(&pool.is_searched, true, seq_cst);
     struct fjomp_thread *unfit = borrow(team, mask), *created = NULL;
+    fj_store(&pool.is_searched, false, seq_cst);
     unsigned missing = team->size - team->primary.threads;
     if (missing == 0)
         return 0;
@@ -184,13 +191,22 @@ static int grow(struct fjomp_team *team, uint64_t mask)
     return error;
 }
 
-struct fjomp_team *fjomp_pool_take_slowly(struct fjomp_member *outer, struct fjomp_team *team,
-                                          unsigned size, bool may_fall_short)
+static struct fjomp_team *take_from(struct fjomp_team_slot *slot)
 {
+    return slot->is_outermost ? fj_load(&slot->team, relaxed) : fj_swap(&slot->team, NULL, seq_cst);
+}
+
+struct fjomp_team *fjomp_pool_take_slowly(struct fjomp_member *outer, unsigned size,
+                                          bool may_fall_short)
+{
+    struct fjomp_team_slot *slot = outer->nested.slot;
+    struct fjomp_team *team = fj_load(&pool.is_searched, seq_cst) ? NULL : take_from(slot);
+    if (team && team->size == size)
+        return team;
     int saved = errno;
     fj_lock_take(&pool.lock);
-    if (!team)
-        team = team_for(outer->nested.slot);
+    if (!team && !(team = take_from(slot)))
+        team = team_for(slot);
     team->size = size;
     int error = team->primary.threads < size ? grow(team, mask_to_inherit(outer)) : 0;
     fj_lock_release(&pool.lock);

@@ -73,11 +73,11 @@ void GOMP_task(void (*fn)(void *), void *data, void (*copy)(void *, void *), lon
     if (FJ_LIKELY(member) && FJ_LIKELY(!copy) &&
         FJ_LIKELY(!(flags & (GCC_TASK_DEPEND | GCC_TASK_DETACH)))) {
         struct fj_worker *worker = &member->worker;
-        if (FJ_LIKELY(fjomp_tasks_are_plain(member)) && FJ_LIKELY(if_clause) &&
-            FJ_LIKELY(!(flags & (GCC_TASK_FINAL | GCC_TASK_PRIORITY)))) {
-            if (fj_may_spawn_small(worker, (size_t)size, (size_t)alignment))
+        if (FJ_LIKELY(if_clause) && FJ_LIKELY(!(flags & (GCC_TASK_FINAL | GCC_TASK_PRIORITY)))) {
+            if (FJ_LIKELY(fjomp_tasks_are_plain(member)) &&
+                fj_may_spawn_small(worker, (size_t)size, (size_t)alignment))
                 return fj_spawn_small(worker, fn, data, (size_t)size, flags & GCC_TASK_UNTIED);
-            if (fj_is_past_mark(worker) && !fj_holds_lock(worker) &&
+            if (fj_is_past_mark(worker) && !((member->mode & ~FJOMP_ALONE) | worker->holds) &&
                 fj_nesting_has_room(&worker->throttle.at_once, FJ_DEEPEST_AT_ONCE))
                 return run_past_mark(worker, fn, data);
         }

@@ -207,9 +207,15 @@ int fj_abi_submit(fj_pool *pool, fj_future *earlier,
 #define FJ_INLINE_ static inline __attribute__((always_inline, unused))
 #define FJ_OUTLINE_ static __attribute__((noinline, unused))
 
+/* In C this is still an external definition, but GCC will unroll it. clang would warn. */
+#if defined(__cplusplus) || defined(__clang__)
+#define FJ_SHARED_
+#else
+#define FJ_SHARED_ extern inline
+#endif
+
 #ifdef __cplusplus
 #define FJ_CAST_(type, pointer) reinterpret_cast<type>(pointer)
-#define FJ_SHARED_
 #define FJ_NOEXCEPT_ noexcept
 #define FJ_NULL_ nullptr
 #define FJ_ZEROED_(variable) variable = {}
@@ -218,7 +224,6 @@ int fj_abi_submit(fj_pool *pool, fj_future *earlier,
                   "a task's values must be trivially copyable, and aligned to at most 32")
 #else
 #define FJ_CAST_(type, pointer) ((type)(pointer))
-#define FJ_SHARED_ extern inline /* an external definition, which the compiler may also unroll */
 #define FJ_NOEXCEPT_
 #define FJ_NULL_ NULL
 #define FJ_ZEROED_(variable) variable = {0}

@@ -237,6 +237,13 @@ FJ_INLINE void run(struct fj_worker *worker, struct fj_task *task)
     fj_credit_settle(worker);
 }
 
+void fj_sequence_run_children(struct fj_worker *worker)
+{
+    const struct fj_ready *children = &worker->frame->task_frame->ready;
+    while (children->best && !has_mail(worker))
+        run(worker, take(worker, children->best));
+}
+
 struct idle {
     const struct fj_worker *worker;
     const struct fj_wait *wait;

@@ -23,6 +23,9 @@ void fj_sequence_await(struct fj_worker *worker, struct fj_node *node);
 /* The next task in SCOPE, or NULL. */
 struct fj_task *fj_sequence_take(struct fj_worker *worker, enum fj_scope scope);
 
+/* The usual part of a wait for children: runs them while one is ready. */
+void fj_sequence_run_children(struct fj_worker *worker);
+
 /* Stands in for fj_wait. The deadline counts only while there is nothing to run. */
 void fj_sequence_wait(struct fj_worker *worker, const struct fj_wait *wait);
 

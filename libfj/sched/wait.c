@@ -187,6 +187,8 @@ static bool has_no_descendants(const void *subject, FJ_UNUSED uint64_t value)
 void fj_wait_for_children_slowly(struct fj_worker *worker)
 {
     struct fj_frame *frame = worker->frame;
+    if (worker->is_alone)
+        fj_sequence_run_children(worker);
     if (fj_has_children(worker)) {
         uint64_t awaits = fj_load(&worker->awaits, relaxed);
         fj_store(&frame->is_waiting, true, relaxed);

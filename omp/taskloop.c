@@ -66,8 +66,12 @@ static void run_piece(struct fj_worker *worker, struct fj_piece *piece)
 
 static void run_in_order(struct fj_worker *worker, struct chunks chunks)
 {
-    for (uint64_t number = 0; number < chunks.count; number++)
-        run_chunk(worker, &chunks, chunks.taskloop->reusable, number);
+    const struct fjomp_taskloop *taskloop = chunks.taskloop;
+    for (uint64_t number = 1, first = 0, end; number <= chunks.count; number++, first = end) {
+        end = chunk_start(&chunks, number);
+        taskloop->set_bounds(taskloop, taskloop->reusable, first, end);
+        fj_run_at_once(worker, taskloop->task.fn, taskloop->reusable);
+    }
 }
 
 static struct fj_task *allocate_chunk(struct fjomp_member *member, const struct chunks *chunks,

@@ -12,7 +12,7 @@ struct access {
 
 enum {
     FIRST_CAPACITY = 4,
-    SETTLED_CAPACITY = 256, /* a smaller table grows without looking for ended tasks */
+    SETTLED_CAPACITY = 2048, /* a smaller table grows without looking for ended tasks */
     SLOTS_PER_ENTRY = 4,
     FEW = 3,
     FIRST_LIST_CAPACITY = FJ_SMALLEST_BLOCK / sizeof(struct access),
@@ -40,9 +40,10 @@ struct entry {
  * whose tasks have ended leave when the table is full. A hash index follows them. */
 struct fj_accesses {
     size_t used, capacity;
+    size_t room;     /* the capacity, less what long lists have taken since it was last full */
     uint32_t *index; /* open addressing: an entry's number plus one, or 0 */
-    unsigned shift;
-    size_t fetched_to;        /* see read_ahead */
+    uint32_t shift;
+    uint32_t fetched_to;      /* see read_ahead */
     struct access everything; /* the newest FJ_WRITE_ALL */
     _Alignas(64) struct entry entry[];
 };
@@ -150,6 +151,9 @@ static FJ_NOINLINE void make_room(struct fj_worker *worker, struct entry *entry)
         if (2 * (size_t)entry->count <= entry->capacity)
             return;
         capacity = 2 * entry->capacity;
+        /* Or many of them could pile up after their tasks have ended. */
+        struct fj_accesses *table = worker->frame->task_frame->accesses;
+        table->room -= FJ_MIN(table->room, capacity * sizeof(struct access) / sizeof *entry);
     }
     struct access *larger = fj_block_take_sized(&worker->blocks, capacity * sizeof *larger);
     memcpy(larger, list_of(entry), entry->count * sizeof *larger);
@@ -235,7 +239,7 @@ static FJ_NOINLINE struct fj_accesses *enlarge(struct fj_worker *worker, size_t 
     struct fj_accesses *old = frame->accesses, *table = old;
     size_t capacity = old ? old->capacity : FIRST_CAPACITY, used = 0;
     if (old) {
-        if (capacity >= SETTLED_CAPACITY)
+        if (capacity >= SETTLED_CAPACITY || old->room < capacity)
             drop_ended_entries(worker, old);
         used = old->used;
     }
@@ -248,6 +252,7 @@ static FJ_NOINLINE struct fj_accesses *enlarge(struct fj_worker *worker, size_t 
         if (old)
             fj_block_give_sized(&worker->blocks, old, table_size(old->capacity));
     }
+    table->room = capacity;
     build_index(table);
     frame->has_extras = true;
     return frame->accesses = table;
@@ -256,8 +261,7 @@ static FJ_NOINLINE struct fj_accesses *enlarge(struct fj_worker *worker, size_t 
 struct fj_accesses *fj_accesses_reserve(struct fj_worker *worker, size_t count)
 {
     struct fj_accesses *table = worker->frame->task_frame->accesses;
-    return FJ_LIKELY(table && table->used + count <= table->capacity) ? table
-                                                                      : enlarge(worker, count);
+    return FJ_LIKELY(table && table->used + count <= table->room) ? table : enlarge(worker, count);
 }
 
 /* Empties the table, newest entry first, so that each can still be found in the index. */
@@ -284,7 +288,7 @@ static void read_ahead(struct fj_accesses *table, size_t number)
     if (fetched - next - 1 < READ_AHEAD) /* it is among those fetched last time */
         return;
     size_t end = next - fetched < LONGEST_STRIDE ? FJ_MIN(next + READ_AHEAD, table->used) : next;
-    table->fetched_to = end;
+    table->fetched_to = (uint32_t)end;
     for (struct entry *entry = table->entry + next; entry < table->entry + end; entry++)
         __builtin_prefetch(list_of(entry)[entry->count - 1].node);
 }

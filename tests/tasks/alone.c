@@ -2,6 +2,8 @@
 // test-env: OMP_MAX_TASK_PRIORITY=1000000
 #include "tests/tasks/spawn.h"
 
+#include <sys/resource.h>
+
 #define ALONE _Pragma("omp parallel num_threads(1)")
 
 static void count_if_deferred(void *count)
@@ -146,4 +148,32 @@ TEST(a_taskgroups_end_under_a_lock_starts_no_outsider)
         }
     }
     CHECK_EQ(ran, 2);
+}
+
+static long peak_kilobytes(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss;
+}
+
+/* Each address has many readers, and is then never named again. */
+TEST_ALONE(readers_that_have_ended_are_forgotten, "")
+{
+    SKIP_IF(tap_sanitized() || tap_emulated(), "the tool keeps freed memory");
+    enum { ADDRESSES = 400, READERS = 2100 };
+    static int cells[ADDRESSES];
+    long before = peak_kilobytes(), sum = 0;
+    ALONE
+    for (int i = 0; i < ADDRESSES; i++) {
+#pragma omp task depend(out : cells[i])
+        cells[i] = 1;
+        for (int j = 0; j < READERS; j++) {
+#pragma omp task depend(in : cells[i])
+            sum += cells[i];
+        }
+#pragma omp taskwait
+    }
+    CHECK_EQ(sum, ADDRESSES * READERS);
+    CHECK(peak_kilobytes() - before < 6 << 10);
 }

@@ -199,9 +199,8 @@ static bool signal_event(struct fj_worker *caller, struct fj_node *node, uint32_
     if (atomic_fetch_and_explicit(&node->unfinished, ~EVENT, memory_order_acq_rel) & BODY)
         return true;
     struct fj_task *task = node->task;
-    if (caller == task->parent->owner &&
-        caller->is_alone) { /* its successors are ready as of now */
-        fj_graph_finish(caller, task);
+    if (caller && caller->is_alone && caller == task->parent->owner) {
+        fj_graph_finish(caller, task); /* its successors are ready as of now */
         fj_credit_settle(caller);
     } else {
         /* The caller may not belong to the arena, so a worker ends the task by running it empty. */

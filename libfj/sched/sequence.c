@@ -200,26 +200,6 @@ FJ_INLINE struct fj_queued *choose(struct fj_worker *worker, enum fj_scope scope
     }
 }
 
-static bool has_mail(const struct fj_worker *worker)
-{
-    return FJ_UNLIKELY(fj_mailbox_rank(&worker->mailbox) != 0);
-}
-
-static FJ_NOINLINE void end_fulfilled_tasks(struct fj_worker *worker)
-{
-    for (struct fj_task *task; (task = fj_mailbox_take(worker, worker, FJ_ANY_TASK, true));)
-        fj_task_run(worker, task);
-    fj_credit_settle(worker);
-}
-
-struct fj_task *fj_sequence_take(struct fj_worker *worker, enum fj_scope scope)
-{
-    if (has_mail(worker))
-        end_fulfilled_tasks(worker);
-    struct fj_queued *entry = choose(worker, scope);
-    return entry ? take(worker, entry) : NULL;
-}
-
 FJ_INLINE void run(struct fj_worker *worker, struct fj_task *task)
 {
     /* A parent that has ended may be freed with the task. */
@@ -235,6 +215,25 @@ FJ_INLINE void run(struct fj_worker *worker, struct fj_task *task)
     if (members)
         members->running--;
     fj_credit_settle(worker);
+}
+
+static bool has_mail(const struct fj_worker *worker)
+{
+    return FJ_UNLIKELY(fj_mailbox_rank(&worker->mailbox) != 0);
+}
+
+static FJ_NOINLINE void end_fulfilled_tasks(struct fj_worker *worker)
+{
+    for (struct fj_task *task; (task = fj_mailbox_take(worker, worker, FJ_ANY_TASK, true));)
+        run(worker, task);
+}
+
+struct fj_task *fj_sequence_take(struct fj_worker *worker, enum fj_scope scope)
+{
+    if (has_mail(worker))
+        end_fulfilled_tasks(worker);
+    struct fj_queued *entry = choose(worker, scope);
+    return entry ? take(worker, entry) : NULL;
 }
 
 void fj_sequence_run_children(struct fj_worker *worker)

@@ -23,6 +23,7 @@ TEST_ALONE(runtime_schedule_follows_the_environment, "OMP_SCHEDULE=static,2")
 
 TEST_TEAMS_ALONE(dynamic_chunks_rise_from_one_counter, "")
 {
+    SKIP_IF(BY_CLANG, "libomp's members steal chunks from each other");
     int arrived = 0, runs = 0;
 #pragma omp parallel reduction(+ : runs)
     {

@@ -44,15 +44,19 @@ static void check_division(int count, int n)
     CHECK(got.smallest >= fewer && got.largest < 2 * n);
     CHECK_EQ(got.tasks, count / fewer);
 
+#if !defined(__clang__) || __clang_major__ >= 16
     got = DIVIDE(count, grainsize(strict : n));
     CHECK_EQ(got.tasks, (count + n - 1) / n);
     CHECK(got.largest == fewer && got.last == (count - 1) % n + 1);
+#endif
 
     got = DIVIDE(count, num_tasks(n) if (count % 3));
     CHECK(got.tasks == fewer && got.largest - got.smallest <= 1);
 
+#if !defined(__clang__) || __clang_major__ >= 16
     got = DIVIDE(count, num_tasks(strict : n));
     CHECK(got.tasks == fewer && got.largest - got.smallest <= 1 && got.last == got.smallest);
+#endif
 
     int usual = (BY_CLANG ? 10 : 1) * omp_get_num_threads();
     CHECK_EQ(DIVIDE(count, untied).tasks, count < usual ? count : usual);

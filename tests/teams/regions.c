@@ -190,6 +190,7 @@ TEST_TEAMS(settings_are_inherited_and_changes_end_with_the_region)
 
 TEST_ALONE(setters_clamp_as_libgomp_does, "")
 {
+    SKIP_IF(BY_CLANG, "clang may assume that a getter returns what was set");
     omp_set_num_threads(-3);
     CHECK_EQ(omp_get_max_threads(), 1);
     omp_set_nested(1);

@@ -90,7 +90,7 @@ void tiny_chunks(struct scope *scope)
 #pragma omp for schedule(dynamic) nowait
         for (int i = 0; i < count; i++) {
             uint64_t value = mix(name + i);
-            EXPECT(i > last);
+            EXPECT(i > last || BY_CLANG); /* whose loop is nonmonotonic */
             last = i;
             sum += value;
             if (value % slow_odds == 0)

@@ -243,19 +243,21 @@ static void wait_parked(fj_lock *lock, struct fj_backoff *backoff)
 
 /* Threads that do next to nothing between locks go fastest one at a time, each with the lock and
  * its data in its own cache. */
-static bool is_hammering(void)
+static bool is_hammering(uint64_t now)
 {
     const struct fj_thread_takes *takes = &fj_self->takes;
-    return takes->count > 1 && fj_os_now() - takes->since < takes->count * FJ_LOCK_HAMMERING_NS;
+    return takes->count > 1 && now - takes->since < takes->count * FJ_LOCK_HAMMERING_NS;
 }
 
+/* Reads no clock once it has the lock, which would keep others waiting. */
 void fj_lock_wait(fj_lock *lock)
 {
     struct fj_backoff backoff = {0};
     bool is_busy = fj_self->cohort.lock == lock || fj_cohort_is_waiting(lock);
-    if ((is_busy || !poll(lock, FJ_LOCKED, is_hammering() ? RARE : PROMPT, &backoff)) &&
+    uint64_t began = is_busy ? 0 : fj_os_now();
+    if ((is_busy || !poll(lock, FJ_LOCKED, is_hammering(began) ? RARE : PROMPT, &backoff)) &&
         !fj_cohort_take(lock, &backoff) && !fj_lock_try(lock))
         wait_parked(lock, &backoff);
-    if (fj_self->takes.count && !fj_self->cohort.lock)
-        fj_self->takes = (struct fj_thread_takes){0, fj_os_now()};
+    if (fj_self->takes.count)
+        fj_self->takes = (struct fj_thread_takes){0, FJ_MAX(began, backoff.now)};
 }

@@ -57,12 +57,24 @@ void GOMP_workshare_task_reduction_unregister(bool cancelled)
     fjomp_reductions_leave_workshare(fjomp_member(), cancelled);
 }
 
-/* Turns COUNT addresses into those of this member's copies, and appends the originals of the first
- * ORIGINAL_COUNT. */
-void GOMP_task_reduction_remap(size_t count, size_t original_count, void **addresses)
+static FJ_NOINLINE void remap_each(size_t count, size_t original_count, void **addresses)
 {
     const struct fjomp_member *member = fjomp_member();
     for (size_t i = 0; i < count; i++)
         addresses[i] = fjomp_reduction_copy(member, addresses[i],
                                             i < original_count ? &addresses[count + i] : NULL);
+}
+
+/* Turns COUNT addresses into those of this member's copies, and appends the originals of the first
+ * ORIGINAL_COUNT. */
+void GOMP_task_reduction_remap(size_t count, size_t original_count, void **addresses)
+{
+    const struct fjomp_member *member = fjomp_member_if_any();
+    void *copy = member && count == 1 && original_count == 0
+                     ? fjomp_first_reduction_copy(member, addresses[0])
+                     : NULL;
+    if (FJ_LIKELY(copy))
+        addresses[0] = copy;
+    else
+        remap_each(count, original_count, addresses);
 }

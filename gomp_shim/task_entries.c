@@ -78,7 +78,7 @@ void GOMP_task(void (*fn)(void *), void *data, void (*copy)(void *, void *), lon
                 fj_may_spawn_small(worker, (size_t)size, (size_t)alignment))
                 return fj_spawn_small(worker, fn, data, (size_t)size, flags & GCC_TASK_UNTIED);
             if (fj_is_past_mark(worker) && !((member->mode & ~FJOMP_ALONE) | worker->holds) &&
-                fj_nesting_has_room(&worker->throttle.at_once, FJ_DEEPEST_AT_ONCE))
+                fj_at_once_has_room(worker))
                 return run_past_mark(worker, fn, data);
         }
         if (!(member->mode & FJOMP_GENERAL))

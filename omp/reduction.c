@@ -133,5 +133,5 @@ void *fjomp_reduction_copy(const struct fjomp_member *member, const void *addres
     size_t offset = fjomp_reduction_locate(&part, address, false);
     if (original)
         *original = original_at(part, offset);
-    return (void *)(part->copies + member->worker.index * part->size + offset);
+    return fjomp_copy_at(member, part, offset);
 }

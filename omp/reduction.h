@@ -3,7 +3,7 @@
 #ifndef FJOMP_REDUCTION_H
 #define FJOMP_REDUCTION_H
 
-#include "omp/team.h"
+#include "omp/taskgroup.h"
 
 /* Variables whose copies lie together. A registration is a list of such parts. */
 struct fjomp_reductions {
@@ -54,5 +54,22 @@ size_t fjomp_reduction_locate(const struct fjomp_reductions **part, const void *
 /* ADDRESS is an original variable, or lies in any member's copy of one. Returns the same place in
  * this member's copy. Unless ORIGINAL is NULL, it gets the original variable. */
 void *fjomp_reduction_copy(const struct fjomp_member *member, const void *address, void **original);
+
+static inline void *fjomp_copy_at(const struct fjomp_member *member,
+                                  const struct fjomp_reductions *part, size_t offset)
+{
+    return (void *)(part->copies + member->worker.index * part->size + offset);
+}
+
+/* The usual case of that, with no search: NULL unless ADDRESS is the innermost part's first
+ * variable. */
+static inline void *fjomp_first_reduction_copy(const struct fjomp_member *member,
+                                               const void *address)
+{
+    const struct fjomp_reductions *part = fjomp_group_of(member)->reductions;
+    return part && part->count > 0 && part->item[0].original == address
+               ? fjomp_copy_at(member, part, part->item[0].offset)
+               : NULL;
+}
 
 #endif

@@ -45,33 +45,35 @@ static void set_bounds(const struct chunks *chunks, void *data, uint64_t number)
                                  chunk_start(chunks, number + 1));
 }
 
-FJ_INLINE void run_chunk(struct fj_worker *worker, const struct chunks *chunks, void *data,
-                         uint64_t number)
-{
-    if (!chunks->taskloop->reusable)
-        chunks->taskloop->copy(chunks->taskloop, data);
-    set_bounds(chunks, data, number);
-    fj_run_at_once(worker, chunks->taskloop->task.fn, data);
-}
-
 static void run_piece(struct fj_worker *worker, struct fj_piece *piece)
 {
     const struct chunks *chunks = (const struct chunks *)piece->range;
     _Alignas(FJ_TASK_ALIGNMENT) char data[PLAIN_DATA];
-    if (chunks->taskloop->reusable)
-        chunks->taskloop->copy(chunks->taskloop, data);
-    for (uint64_t number; fj_piece_next(worker, piece, &number);)
-        run_chunk(worker, chunks, data, number);
+    for (uint64_t number, first = piece->first; fj_piece_next(worker, piece, &number);) {
+        if (number == first || !chunks->taskloop->reusable)
+            chunks->taskloop->copy(chunks->taskloop, data);
+        set_bounds(chunks, data, number);
+        fj_run_at_once(worker, chunks->taskloop->task.fn, data);
+    }
 }
 
+/* The tasks share one frame for as long as they leave it clean. */
 static void run_in_order(struct fj_worker *worker, struct chunks chunks)
 {
     const struct fjomp_taskloop *taskloop = chunks.taskloop;
-    for (uint64_t number = 1, first = 0, end; number <= chunks.count; number++, first = end) {
-        end = chunk_start(&chunks, number);
+    struct fj_frame *frame = fj_at_once_begin(worker);
+    for (uint64_t first = 0, number = 0; number < chunks.count; number++) {
+        uint64_t size = chunks.split.least + (number < chunks.split.larger);
+        uint64_t end = first + FJ_MIN(size, taskloop->iterations - first);
         taskloop->set_bounds(taskloop, taskloop->reusable, first, end);
-        fj_run_at_once(worker, taskloop->task.fn, taskloop->reusable);
+        taskloop->task.fn(taskloop->reusable);
+        if (FJ_UNLIKELY(!fj_frame_is_clean(frame))) {
+            fj_at_once_end(worker);
+            frame = fj_at_once_begin(worker);
+        }
+        first = end;
     }
+    fj_at_once_end(worker);
 }
 
 static struct fj_task *allocate_chunk(struct fjomp_member *member, const struct chunks *chunks,

@@ -26,7 +26,7 @@ struct fj_slot *fj_slot_take(struct fj_pool *pool, enum fj_role role)
     slot->role = role;
     slot->older = pool->newest;
     pool->newest = slot;
-    slot->worker.is_outbox = role == FJ_SUBMITTER;
+    slot->worker.only_submits = role == FJ_SUBMITTER;
     fj_arena_enrol(arena, &slot->worker);
     fj_arena_resize(arena, arena->enrolled, (unsigned)pool->options.threads > pool->cpus);
     return slot;
@@ -130,7 +130,7 @@ struct fj_slot *fj_submitter(struct fj_pool *pool)
 
 void fj_slot_stolen_from(struct fj_worker *thief, struct fj_worker *victim)
 {
-    if (!victim->is_outbox) {
+    if (!victim->only_submits) {
         fj_fence();
         fj_guard_trip(fj_slot_of(victim));
         fj_owner_add(&fj_slot_of(thief)->counts.steals, 1);

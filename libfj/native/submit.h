@@ -30,7 +30,7 @@ static inline void fj_submission_ends(struct fj_slot *slot)
 /* TASK is queued, or in the caller's hands. */
 static inline bool fj_is_submission(const struct fj_task *task)
 {
-    return task->parent->owner->is_outbox;
+    return task->parent->owner->only_submits;
 }
 
 /* POOL has been cancelled: queues its continuations, without waiting for their earlier futures. */

@@ -329,7 +329,7 @@ struct fj_task *fj_search(struct fj_worker *worker, enum fj_scope scope)
     unsigned size = fj_arena_size(worker->arena);
     for (unsigned i = 0; i < size && !task; i++) {
         struct fj_worker *victim = fj_arena_worker(worker->arena, (worker->index + i) % size);
-        if (scope != FJ_ANY_TASK && victim->is_outbox)
+        if (scope != FJ_ANY_TASK && victim->only_submits)
             continue;
         if (has_mail(worker))
             task = fj_mailbox_take(victim, worker, scope, true);

@@ -19,48 +19,8 @@ struct fj_wait {
 /* Returns when the condition holds or the deadline has passed. */
 void fj_wait(struct fj_worker *worker, const struct fj_wait *wait);
 
-void fj_wait_for_children_slowly(struct fj_worker *worker);
-
-/* Until the running task has no unfinished children. Usually they lie at the bottom of its deque,
- * and each costs little more than a call. */
-FJ_INLINE void fj_wait_for_children(struct fj_worker *worker)
-{
-    struct fj_frame *frame = worker->frame, *inner = frame->inner;
-    if (FJ_UNLIKELY(frame->has_extras || !inner))
-        return fj_wait_for_children_slowly(worker);
-    fj_frame_enter_inner(worker, inner, frame);
-    while ((uint32_t)frame->local) {
-        struct fj_task *task;
-        if (FJ_UNLIKELY(!fj_deque_pop_private(&worker->deque, &task))) {
-            task = fj_pop_public(worker);
-            if (!task)
-                break;
-            if (task->parent == frame)
-                fj_note_awaited(fj_task_construct(task));
-        }
-        if (FJ_UNLIKELY(task->parent != frame)) { /* with no extras, no child has a node */
-            if (task != &fj_hole)
-                fj_task_requeue(worker, task);
-            break;
-        }
-        inner->task = task;
-        task->fn(task->data);
-        if (FJ_LIKELY(task->block_class == 0))
-            fj_task_keep(worker, task);
-        else
-            fj_task_free(worker, task);
-        fj_count_ended(worker);
-        if (FJ_UNLIKELY(!fj_frame_is_clean(inner))) {
-            fj_frame_clean_inner(worker, frame);
-            worker->frame = frame;
-            inner = fj_frame_enter(worker, frame);
-        }
-        frame->local -= FJ_CHILD;
-    }
-    worker->frame = frame;
-    if (FJ_UNLIKELY((uint32_t)frame->local))
-        fj_wait_for_children_slowly(worker);
-}
+/* Until the running task has no unfinished children. */
+void fj_wait_for_children(struct fj_worker *worker);
 
 /* Until the innermost frame, which is a taskgroup, has no descendants. */
 void fj_wait_for_members(struct fj_worker *worker);

@@ -156,7 +156,7 @@ struct fj_worker {
     FJ_OWN_LINE struct fj_sleeper sleeper;
     unsigned index;
     _Atomic uint32_t location;           /* NUMA node << 16 | cache cluster + 1, or 0 if unknown */
-    bool is_outbox;                      /* it runs nothing, so its tasks descend from no waiter */
+    bool only_submits;                   /* it runs nothing, so its tasks descend from no waiter */
     FJ_OWN_LINE _Atomic uint64_t awaits; /* the known thieves of the frame that it waits in */
 };
 

@@ -108,6 +108,16 @@ FJ_INLINE void join(struct fj_ready *set, struct fj_queued *entry, enum heap hea
     insert(set, entry, heap, rank);
 }
 
+/* A lone maker runs far ahead, so they have left the cache by the time that they are released. */
+static void prefetch_successors(const struct fj_node *node)
+{
+    uint32_t count = FJ_MIN(fj_load(&node->successors, relaxed), FJ_INLINE_SUCCESSORS);
+    for (uint32_t i = 0; i < count; i++) {
+        __builtin_prefetch(node->successor[i], 1);
+        __builtin_prefetch(&node->successor[i]->queued, 1);
+    }
+}
+
 void fj_sequence_push(struct fj_worker *worker, struct fj_task *task)
 {
     struct fj_queued *entry = fj_block_take(&worker->blocks, 0, 0);
@@ -115,8 +125,10 @@ void fj_sequence_push(struct fj_worker *worker, struct fj_task *task)
     int64_t now = ++worker->sequence.clock;
     entry->task = task;
     entry->priority = task->priority;
-    if (task->node)
+    if (task->node) {
         task->node->queued = entry;
+        prefetch_successors(task->node);
+    }
     task->parent->has_extras = true; /* so that its taskwait does not look in the deque */
     if (FJ_UNLIKELY(fj_load(&worker->arena->notices, relaxed) & FJ_NO_TASKS))
         atomic_fetch_and(&worker->arena->notices, ~FJ_NO_TASKS);

@@ -12,6 +12,7 @@
 #include "omp/parallel.h"
 #include "omp/ranges.h"
 #include "omp/reduction.h"
+#include "omp/routines.h"
 #include "omp/settings/settings.h"
 
 #include <string.h>
@@ -21,6 +22,8 @@ static void resolve_schedule(const struct fjomp_member *member, struct fjomp_loo
     if (loop->schedule == FJOMP_RUNTIME) {
         const struct fjomp_icvs *icvs = fjomp_member_icvs(member);
         loop->schedule = (unsigned char)icvs->schedule; /* without the monotonic flag */
+        if (loop->schedule == omp_sched_trapezoidal)
+            loop->schedule = FJOMP_GUIDED;
         loop->chunk = (uint64_t)FJ_MAX(icvs->chunk, 0);
     }
     /* Listeners want the chunks of a dynamic loop even from a team of one. */

@@ -18,6 +18,7 @@ typedef struct {
 
 typedef unsigned omp_sched_t;
 enum { omp_sched_static = 1, omp_sched_dynamic, omp_sched_guided, omp_sched_auto };
+enum { omp_sched_trapezoidal = 101 }; /* libomp's, whose chunks shrink as guided ones do */
 #define omp_sched_monotonic 0x80000000U
 
 typedef enum {

@@ -233,7 +233,8 @@ const struct fjomp_syntax fjomp_schedule_syntax = {
     scan_schedule, show_schedule,
     "[monotonic:|nonmonotonic:]static, dynamic, guided or auto[,CHUNK]",
     .words = WORDS({"STATIC", omp_sched_static}, {"DYNAMIC", omp_sched_dynamic},
-                   {"GUIDED", omp_sched_guided}, {"AUTO", omp_sched_auto})};
+                   {"GUIDED", omp_sched_guided}, {"AUTO", omp_sched_auto},
+                   {"TRAPEZOIDAL", omp_sched_trapezoidal}, {"STATIC_STEAL", omp_sched_dynamic})};
 
 /* Values that are kept as text. */
 

@@ -180,3 +180,25 @@ TEST_TEAMS(conditional_lastprivate)
         check_conditional_lastprivate(chosen);
     check_conditional_lastprivate(5);
 }
+
+static void check_schedule(int wanted)
+{
+    omp_sched_t kind;
+    int chunk, total = 0;
+    omp_get_schedule(&kind, &chunk);
+    CHECK((int)kind == wanted && chunk == 3);
+#pragma omp parallel for schedule(runtime) reduction(+ : total)
+    for (int i = 0; i < 1000; i++)
+        total += i;
+    CHECK_EQ(total, 499500);
+}
+
+TEST_TEAMS_ALONE(libomps_trapezoidal_schedule, "OMP_SCHEDULE=trapezoidal,3")
+{
+    check_schedule(101);
+}
+
+TEST_TEAMS_ALONE(libomps_stealing_schedule, "OMP_SCHEDULE=static_steal,3")
+{
+    check_schedule(omp_sched_dynamic);
+}

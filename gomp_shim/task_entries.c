@@ -31,7 +31,7 @@ static FJ_NOINLINE void run_undeferred(struct fj_worker *worker, void (*fn)(void
     fj_run_at_once(worker, fn, data);
 }
 
-static FJ_NOINLINE void run_past_mark(struct fj_worker *worker, void (*fn)(void *), void *data)
+FJ_INLINE void run_past_mark(struct fj_worker *worker, void (*fn)(void *), void *data)
 {
     fj_throttle_enter(worker);
     fj_run_at_once(worker, fn, data);
@@ -62,6 +62,15 @@ static FJ_NOINLINE void create_simple(void (*fn)(void *), void *data, int priori
                NULL, NULL);
 }
 
+/* The same for one that is deferrable, and has no other clause. */
+static FJ_NOINLINE void create_usual(void (*fn)(void *), void *data, struct fj_worker *worker,
+                                     long size, long alignment, unsigned flags)
+{
+    if (fj_is_past_mark(worker) && fj_at_once_has_room(worker))
+        return run_past_mark(worker, fn, data);
+    create_simple(fn, data, 0, size, alignment, flags | GCC_TASK_IF);
+}
+
 /* Older compilers pass fewer arguments, so each of the last three exists only if its flag is set.
  * They are volatile to stay on the stack: loading them early would cost the fast paths registers.
  */
@@ -77,9 +86,8 @@ void GOMP_task(void (*fn)(void *), void *data, void (*copy)(void *, void *), lon
             if (FJ_LIKELY(fjomp_tasks_are_plain(member)) &&
                 fj_may_spawn_small(worker, (size_t)size, (size_t)alignment))
                 return fj_spawn_small(worker, fn, data, (size_t)size, flags & GCC_TASK_UNTIED);
-            if (fj_is_past_mark(worker) && !((member->mode & ~FJOMP_ALONE) | worker->holds) &&
-                fj_at_once_has_room(worker))
-                return run_past_mark(worker, fn, data);
+            if (!((member->mode & ~FJOMP_ALONE) | worker->holds))
+                return create_usual(fn, data, worker, size, alignment, flags);
         }
         if (!(member->mode & FJOMP_GENERAL))
             return create_simple(fn, data, flags & GCC_TASK_PRIORITY ? priority : 0, size,

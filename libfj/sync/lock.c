@@ -39,7 +39,7 @@ struct gaps {
     unsigned first, longest, polls;
 };
 
-static const struct gaps PROMPT = {1, 16, 5}, RARE = {32, 128, 3};
+static const struct gaps PROMPT = {4, 32, 4}, RARE = {32, 128, 3};
 
 enum {
     PARKING_GAP = 512,

@@ -38,7 +38,7 @@ scaling: scaling-programs $(if $(filter --alone,$(SCALING_ARGS)),,scaling-peers)
 
 scaling-chart: scaling-programs scaling-peers
 	@$(srcdir)/bench/scaling.py --peers '$(PEERS)' --scatter --chart $(srcdir)/docs/scaling.svg \
-	    $(addprefix -m chiplets-,8 16 32 64 128 256) tasks graphs teams loops locks
+	    $(addprefix -m chiplets-,16 32 64 128 256) tasks graphs teams loops locks
 
 bench-programs: $(scaling_groups:%=bench/scaling/real/%)
 bench-scaling: $(scaling_groups:%=bench/scaling/real/%) $(FILTER)

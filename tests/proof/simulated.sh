@@ -28,9 +28,10 @@ build() {
 simulate() {
     local settings="MACHINE_SHAPE=chiplets MACHINE_CORES=$2 MACHINE_CHAOS=1 MACHINE_SEED=$3"
     settings+=" TORTURE_TEAM=$2 LD_LIBRARY_PATH=${1@Q}/lib ${ways[$3 % ${#ways[@]}]}"
-    local command="TORTURE_TEAM=$2 ./serial $3 1 | env -i $settings setarch -R ./simulated 1 $patience"
+    local command="TORTURE_TEAM=$2 ./serial $3 1 | env -i $settings setarch -R ./simulated 1 3600"
     local began
-    began=$(eval "$command") && [[ $began == "$3" ]] && return
+    # Patience is in processor time, since a busy host must not change the verdict.
+    began=$(ulimit -t "$patience" && eval "$command") && [[ $began == "$3" ]] && return
     echo "seed $3 failed with status $?. To run it again in $PWD:"
     echo "$command"
     return 1

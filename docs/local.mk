@@ -7,4 +7,5 @@ dist_doc_DATA += \
 	docs/performance.md \
 	docs/performance.svg \
 	docs/reports.md \
+	docs/scaling.svg \
 	docs/testing.md

@@ -79,7 +79,7 @@ void fj_help_until(struct fj_slot *slot, enum fj_scope scope, bool (*done)(const
     struct fj_worker *worker = &slot->worker;
     if (done(subject, 0))
         return;
-    uint32_t awaits = fj_load(&worker->awaits, relaxed);
+    uint64_t awaits = fj_load(&worker->awaits, relaxed);
     fj_count_call(slot, true);
     fj_wait(worker, &(struct fj_wait){done, subject, .scope = scope});
     fj_count_call(slot, false);

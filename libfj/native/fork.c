@@ -344,7 +344,10 @@ static FJ_NOINLINE void join_slowly(struct fj_slot *slot, const struct fj_fork *
     if (has_others && !outer_floor)
         slot->help_floor = here - FJ_MIN(worker->stack_allowance, FJ_AT_ONCE_BYTES);
     fj_credit_settle(worker);
-    fj_help_until(slot, is_deep ? FJ_NO_TASK : FJ_DESCENDANTS, is_done, pending);
+    fj_note_awaited((const void *)run_forked);
+    fj_store(&frame->is_waiting, true, relaxed);
+    fj_help_until(slot, is_deep ? FJ_NO_TASK : FJ_AWAITED, is_done, pending);
+    fj_store(&frame->is_waiting, false, relaxed);
     slot->help_floor = outer_floor;
 }
 

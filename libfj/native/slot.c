@@ -83,6 +83,9 @@ void fj_slot_occupy(struct fj_slot *slot)
     if (!worker->frame)
         fj_worker_begin(worker, &slot->root, 0);
     worker->stack_allowance = thread->stack_allowance;
+    /* The size of the arena would depend on when the slot was made. */
+    worker->throttle.raised_mark =
+        (FJ_MARK_PER_WORKER + FJ_MOST_BEHIND) * slot->pool->options.threads;
     slot->errno_location = &errno;
     if (slot->role == FJ_SUBMITTER) {
         slot->next = thread->submitters;

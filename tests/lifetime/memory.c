@@ -6,12 +6,24 @@ static long task_count(void)
     return tap_emulated() || tap_sanitized() ? 100000 : tap_size(700000, 100000000);
 }
 
+static void check_peak_below(long limit_mb)
+{
+    long peak_mb = status_number(getpid(), "VmHWM") / 1024;
+    if (!tap_emulated() && !tap_sanitized() && !CHECK(peak_mb < limit_mb))
+        printf("# the peak was %ld MB\n", peak_mb);
+}
+
 /* The usual size has the smaller limit, or a small record for each task would pass. */
 static void check_peak(void)
 {
-    long peak_mb = status_number(getpid(), "VmHWM") / 1024;
-    if (!tap_emulated() && !tap_sanitized() && !CHECK(peak_mb < tap_size(24, 64)))
-        printf("# the peak was %ld MB\n", peak_mb);
+    check_peak_below(tap_size(24, 64));
+}
+
+/* Tasks that are blocked, or made under a lock, may fill the cap of 32 MB. Their tables add to it.
+ */
+static void check_peak_at_cap(void)
+{
+    check_peak_below(64);
 }
 
 static long made;
@@ -23,26 +35,35 @@ static void outlast_the_producer(void)
         seen = PEEK(made);
 }
 
-/* Runs a producer alone, and then beside a teammate that is slow to help. */
 static void produce(void (*create)(long i, long *done))
 {
-    for (int size = 1; size <= 2; size++) {
-        long done = 0, started = 0;
-#pragma omp parallel num_threads(size)
+    long done = 0, started = 0;
+#pragma omp parallel
 #pragma omp master
-        {
+    {
 #pragma omp task depend(out : done)
-            RAISE(started), outlast_the_producer();
-            AWAIT(size == 1 || PEEK(started));
-            for (long i = 0, count = task_count(); i < count; i++) {
-                create(i, &done);
-                __atomic_store_n(&made, i, __ATOMIC_RELEASE);
-            }
+        RAISE(started), outlast_the_producer();
+        AWAIT(omp_get_num_threads() == 1 || PEEK(started));
+        for (long i = 0, count = task_count(); i < count; i++) {
+            create(i, &done);
+            __atomic_store_n(&made, i, __ATOMIC_RELEASE);
         }
-        CHECK_EQ(done, task_count());
     }
-    check_peak();
+    CHECK_EQ(done, task_count());
 }
+
+/* Runs a producer alone, and beside a teammate that is slow to help. */
+#define TEST_PRODUCER(name, settings, create, check)           \
+    TEST_ALONE(name##_alone, "OMP_NUM_THREADS=1" settings)     \
+    {                                                          \
+        produce(create);                                       \
+        check();                                               \
+    }                                                          \
+    TEST_ALONE(name##_in_a_pair, "OMP_NUM_THREADS=2" settings) \
+    {                                                          \
+        produce(create);                                       \
+        check();                                               \
+    }
 
 static void independent(long i, long *done)
 {
@@ -50,15 +71,9 @@ static void independent(long i, long *done)
     BUMP(*done);
 }
 
-TEST_ALONE(independent_tasks, "")
-{
-    produce(independent);
-}
+TEST_PRODUCER(independent_tasks, "", independent, check_peak)
 
-TEST_ALONE(tasks_with_priorities, "OMP_MAX_TASK_PRIORITY=3")
-{
-    produce(independent);
-}
+TEST_PRODUCER(tasks_with_priorities, ";OMP_MAX_TASK_PRIORITY=3", independent, check_peak)
 
 static void chained(long i, long *done)
 {
@@ -66,10 +81,7 @@ static void chained(long i, long *done)
     CHECK_EQ((*done)++, i);
 }
 
-TEST_ALONE(a_chain_of_dependences, "")
-{
-    produce(chained);
-}
+TEST_PRODUCER(a_chain_of_dependences, "", chained, check_peak_at_cap)
 
 static void chained_after_an_event(long i, long *done)
 {
@@ -81,10 +93,8 @@ static void chained_after_an_event(long i, long *done)
     chained(i, done);
 }
 
-TEST_ALONE(a_chain_whose_producer_once_detached_a_task, "")
-{
-    produce(chained_after_an_event);
-}
+TEST_PRODUCER(a_chain_whose_producer_once_detached_a_task, "", chained_after_an_event,
+              check_peak_at_cap)
 
 static void reader(long i, long *done)
 {
@@ -93,10 +103,7 @@ static void reader(long i, long *done)
     BUMP(*done);
 }
 
-TEST_ALONE(readers_of_one_address, "")
-{
-    produce(reader);
-}
+TEST_PRODUCER(readers_of_one_address, "", reader, check_peak_at_cap)
 
 static void on_a_new_address(long i, long *done)
 {
@@ -106,10 +113,7 @@ static void on_a_new_address(long i, long *done)
     (void)never_touched;
 }
 
-TEST_ALONE(dependences_on_ever_new_addresses, "")
-{
-    produce(on_a_new_address);
-}
+TEST_PRODUCER(dependences_on_ever_new_addresses, "", on_a_new_address, check_peak_at_cap)
 
 TEST_ALONE(a_taskloop_of_single_iterations, "OMP_NUM_THREADS=2")
 {
@@ -207,30 +211,24 @@ TEST_ALONE(a_tree_of_tasks_with_priorities, "OMP_MAX_TASK_PRIORITY=1")
     check_peak();
 }
 
-/* A lock's holder may run no task, and its teammates may be waiting for the lock, so it can only
-   pause for them. How much memory that saves depends on timing, so this looks for the pauses. */
-TEST_ALONE(a_producer_with_a_lock_pauses_for_its_teammates, "OMP_WAIT_POLICY=passive")
+/* Its teammate may be waiting for the lock, so at the cap it runs the tasks itself. */
+TEST_ALONE(a_producer_with_a_lock, "")
 {
-    enum { TASKS = 100000 };
-    omp_lock_t lock;
-    int done = 0;
-    omp_init_lock(&lock);
+    long done = 0, count = task_count();
 #pragma omp parallel num_threads(2)
     if (omp_get_thread_num()) {
-        AWAIT(PEEK(made));
+        while (!PEEK(made))
+            nap(1);
     } else {
-        omp_set_lock(&lock);
-        long sleeps = status_number(gettid(), "voluntary_ctxt_switches");
-        for (int i = 0; i < TASKS; i++) {
+#pragma omp critical
+        for (long i = 0; i < count; i++) {
 #pragma omp task
             BUMP(done);
         }
-        CHECK(status_number(gettid(), "voluntary_ctxt_switches") > sleeps);
-        omp_unset_lock(&lock);
         RAISE(made);
     }
-    CHECK_EQ(done, TASKS);
-    omp_destroy_lock(&lock);
+    CHECK_EQ(done, count);
+    check_peak_at_cap();
 }
 
 TEST_ALONE(regions_and_nowait_loops, "")

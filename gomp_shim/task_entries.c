@@ -50,7 +50,7 @@ static FJ_NOINLINE void create_simple(void (*fn)(void *), void *data, int priori
             return run_undeferred(worker, fn, data);
         if (fj_should_run_unlocked_at_once(worker))
             return run_past_mark(worker, fn, data);
-        if (!worker->context && !fj_holds_lock(worker) && alignment <= FJ_TASK_ALIGNMENT) {
+        if (!worker->context && !fj_is_past_mark(worker) && alignment <= FJ_TASK_ALIGNMENT) {
             struct fj_task *task = fj_task_new(worker, fn, (size_t)size);
             task->flags = flags & GCC_TASK_UNTIED;
             task->priority = priority > 0 ? fjomp_task_priority(member, priority) : 0;

@@ -283,6 +283,9 @@ static FJ_NOINLINE int32_t submit_slowly(struct fjomp_member *member, struct fjk
         fj_throttle_enter(worker);
         fj_run_at_once(worker, allocated->fn, allocated->data);
         fj_throttle_leave(worker);
+    } else if (!fj_at_once_has_room(worker)) { /* the engine holds it to the cap */
+        fjkmp_task_submit(member, task, (struct fjomp_dependences){0});
+        return 0;
     } else {
         fj_task_spawn(worker, allocated);
         return 0;

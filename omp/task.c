@@ -199,9 +199,8 @@ static bool make_ready(struct fjomp_member *member, const struct fjomp_task *tas
     return true;
 }
 
-static void throttle(struct fj_worker *worker, size_t size)
+static void throttle(struct fj_worker *worker, size_t size, enum fj_throttling how)
 {
-    enum fj_throttling how = fj_throttling_for_blocked(worker, size);
     if (FJ_LIKELY(how == FJ_GO_ON))
         return;
     FJOMP_EVENT(wait_begin(FJOMP_THROTTLE));
@@ -223,12 +222,15 @@ FJ_INLINE enum timing schedule(struct fjomp_member *member, const struct fjomp_t
             fjomp_depend_wait(worker, task->depend);
         return UNDEFERRED;
     }
-    if (!detached && !task->target && fj_should_run_at_once(worker, task->size) &&
-        (!task->like_libomp || fjomp_is_past_libomps_mark(member, task->priority)) &&
+    bool past_mark = fj_is_past_mark(worker) && !task->target &&
+                     (!task->like_libomp || fjomp_is_past_libomps_mark(member, task->priority));
+    if (past_mark && !detached && fj_should_run_at_once(worker, task->size) &&
         (!task->depend.count || make_ready(member, task)))
         return PAST_MARK;
     if (task->depend.count)
-        throttle(worker, task->size);
+        throttle(worker, task->size, fj_throttling_for_blocked(worker, task->size));
+    else if (past_mark && !fj_holds_lock(worker)) /* it is detached, or would nest too deep */
+        throttle(worker, task->size, fj_throttle_review(worker, task->size));
     return DEFERRED;
 }
 

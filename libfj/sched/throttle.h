@@ -118,8 +118,8 @@ static inline void fj_throttle_leave(struct fj_worker *worker)
     fj_nesting_leave(&worker->throttle.at_once);
 }
 
-/* What a maker must do before it defers a child of SIZE bytes that may be blocked, and so escape
- * the mark. fj_throttle does it. */
+/* What a maker must do before it defers a child of SIZE bytes that the mark does not hold back,
+ * such as one that may be blocked. fj_throttle does it. */
 enum fj_throttling { FJ_GO_ON, FJ_HELP_CHILDREN, FJ_AWAIT_CHILDREN };
 
 enum fj_throttling fj_throttle_review(struct fj_worker *worker, size_t size);

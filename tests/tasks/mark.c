@@ -185,6 +185,54 @@ TEST_TEAMS(deferring_under_a_lock_ends_at_the_cap)
     with_teammates_away(produce_under_a_lock);
 }
 
+static void produce_pages(void *ran)
+{
+    char frame[100 << 10];
+    struct page page = {{1}};
+    __asm__ volatile("" : : "r"(frame) : "memory");
+    for (int i = 0; i < 2 * PAGES_IN_100_MB; i++) {
+#pragma omp task
+        __atomic_fetch_add((int *)ran, page.bytes[0], __ATOMIC_RELAXED);
+        if (!CHECK(i - PEEK(*(int *)ran) < PAGES_IN_100_MB))
+            break;
+    }
+#pragma omp taskwait
+}
+
+static void produce_from_a_large_frame(void)
+{
+    int ran = 0;
+    for (int i = 0; i < 300 * omp_get_num_threads(); i++)
+        spawn(do_nothing, NULL);
+    spawn(produce_pages, &ran); /* runs at once, and leaves its children no room to */
+#pragma omp taskwait
+}
+
+TEST_TEAMS(deferring_what_would_nest_too_deep_ends_at_the_cap)
+{
+    with_teammates_away(produce_from_a_large_frame);
+}
+
+static void produce_detached_tasks(void)
+{
+    struct page page = {{1}};
+    int ran = 0;
+    for (int i = 0; i < 2 * PAGES_IN_100_MB; i++) {
+        omp_event_handle_t event = 0;
+#pragma omp task detach(event) shared(ran)
+        __atomic_fetch_add(&ran, page.bytes[0], __ATOMIC_RELAXED);
+        omp_fulfill_event(event);
+        if (!CHECK(i - PEEK(ran) < PAGES_IN_100_MB))
+            break;
+    }
+#pragma omp taskwait
+}
+
+TEST_TEAMS(deferring_detached_tasks_ends_at_the_cap)
+{
+    with_teammates_away(produce_detached_tasks);
+}
+
 /* Each stage's first task is ready, but wants something that the maker gives when all is built. */
 static void build_stages(void)
 {

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_REFUSALS = 4 };
+enum { MOST_REFUSALS = 4, MOST_COMPARED = 64 };
 
 struct fj_mailbox_entry {
     struct fj_task *task;
@@ -103,6 +103,17 @@ void fj_mailbox_post(struct fj_worker *worker, struct fj_task *task)
     fj_lock_release(&box->lock);
 }
 
+/* The first among the best few that TAKER may start, or NULL. */
+static struct fj_mailbox_entry *choose_near_best(const struct fj_mailbox *box,
+                                                 const struct fj_worker *taker, enum fj_scope scope)
+{
+    struct fj_mailbox_entry *entry = box->best;
+    for (int i = 0; entry && i < MOST_COMPARED; i++, entry = entry->worse)
+        if (fj_may_start(taker, scope, entry->task))
+            return entry;
+    return NULL;
+}
+
 static struct fj_mailbox_entry *choose(const struct fj_mailbox *box, const struct fj_worker *taker,
                                        enum fj_scope scope, bool thorough)
 {
@@ -111,11 +122,13 @@ static struct fj_mailbox_entry *choose(const struct fj_mailbox *box, const struc
     if (!choice || fj_may_start(taker, scope, choice->task))
         return choice;
     choice = NULL;
-    size_t refusals = 0;
+    size_t refusals = 0, compared = 0;
     for (struct fj_mailbox_entry *entry = box->newest;
          entry && (thorough || refusals < MOST_REFUSALS); entry = entry->older) {
         if (!fj_may_start(taker, scope, entry->task))
             refusals++;
+        else if (++compared > MOST_COMPARED) /* or a wait for many would take quadratic time */
+            return choose_near_best(box, taker, scope) ?: choice;
         else if (!choice || entry->priority >= choice->priority)
             choice = entry;
     }

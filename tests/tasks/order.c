@@ -1,6 +1,6 @@
 /* Which task a thread may start next: priorities, and the rule for tied tasks. */
 // test-env: OMP_MAX_TASK_PRIORITY=9
-#include "tests/harness/helpers.h"
+#include "tests/tasks/spawn.h"
 
 TEST(a_lone_thread_takes_higher_priorities_first)
 {
@@ -107,4 +107,42 @@ TEST_TEAMS(a_waiting_task_starts_only_its_descendants_with_priorities)
 TEST_TEAMS_ALONE(a_waiting_task_starts_only_its_descendants, "OMP_MAX_TASK_PRIORITY=0")
 {
     check_tied_tree();
+}
+
+/* All the children become ready together, behind a better task that the waiter may not start. */
+static double cost_of_waiting_for(int children)
+{
+    double least = 1e9;
+    for (int round = 0; round < 3; round++) {
+        struct timespec start, end;
+        int ran = 0;
+#pragma omp task depend(out : ran) shared(ran) priority(1)
+        ran = 0;
+        for (int i = 0; i < children; i++) {
+#pragma omp task depend(in : ran) shared(ran) priority(1)
+            RAISE(ran);
+        }
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &start);
+#pragma omp taskwait
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &end);
+        CHECK_EQ(ran, children);
+        double cost = (double)(end.tv_sec - start.tv_sec) + (end.tv_nsec - start.tv_nsec) * 1e-9;
+        least = cost < least ? cost : least;
+    }
+    return least;
+}
+
+/* With 32 times the children, linear growth gives 32, and quadratic 1024. */
+static void compare_waits(void)
+{
+#pragma omp task priority(2)
+    do_nothing(NULL);
+#pragma omp task if (0)
+    CHECK(cost_of_waiting_for(32 * 500) / cost_of_waiting_for(500) < 256);
+}
+
+TEST_ALONE(a_wait_for_children_with_priorities_takes_linear_time, "OMP_NUM_THREADS=2")
+{
+    SKIP_IF(tap_sanitized() || tap_emulated(), "the tool has costs of its own");
+    with_teammates_away(compare_waits);
 }

@@ -82,18 +82,23 @@ static struct fj_task *take_buried(struct fj_worker *worker, enum fj_scope scope
     return fj_deque_extract(deque, claim, index);
 }
 
-/* Among the newest few, a task that the worker's wait node follows directly. */
-static struct fj_task *take_direct_predecessor(struct fj_worker *worker)
+/* Moves to the bottom a task, among the newest few, that the worker's wait node follows directly.
+ * Taking it from its place would leave a hole, and a loop of such waits would fill the deque. */
+static void bring_direct_predecessor_forward(struct fj_worker *worker)
 {
     struct fj_deque *deque = &worker->deque;
     struct fj_claim claim = fj_deque_claim_own(deque);
     int64_t index = claim.end - 1, last = FJ_MAX(claim.first, index - DIRECT_PREDECESSOR_SEARCH);
     for (; index >= last; index--) {
-        const struct fj_task *task = *fj_deque_slot(deque, index);
-        if (fj_may_start(worker, FJ_PREDECESSORS, task) && fj_node_precedes_wait(task->node))
-            return fj_deque_extract(deque, claim, index);
+        struct fj_task *task = *fj_deque_slot(deque, index);
+        if (fj_may_start(worker, FJ_PREDECESSORS, task) && fj_node_precedes_wait(task->node)) {
+            for (; index < claim.end - 1; index++)
+                *fj_deque_slot(deque, index) = *fj_deque_slot(deque, index + 1);
+            *fj_deque_slot(deque, index) = task;
+            break;
+        }
     }
-    return fj_deque_extract(deque, claim, claim.end);
+    fj_deque_unclaim(deque, claim.first);
 }
 
 struct fj_task *fj_take_own(struct fj_worker *worker, enum fj_scope scope,
@@ -109,8 +114,8 @@ struct fj_task *fj_take_own(struct fj_worker *worker, enum fj_scope scope,
     if (fj_load(&deque->bottom, relaxed) == searched->end &&
         searched->first < fj_load(&deque->top, relaxed))
         return NULL;
-    if (scope == FJ_PREDECESSORS && (task = take_direct_predecessor(worker)) != NULL)
-        return task;
+    if (scope == FJ_PREDECESSORS)
+        bring_direct_predecessor_forward(worker);
     task = fj_pop(worker);
     if (!task || fj_may_start(worker, scope, task))
         return task;

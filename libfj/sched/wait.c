@@ -34,6 +34,9 @@ static struct fj_task *search(struct fj_worker *worker, const struct fj_wait *wa
     if (!may_find_tasks(worker, wait))
         return NULL;
     struct fj_task *task = fj_search(worker, wait->scope);
+    /* A member may depend on a sibling from before the group. */
+    if (!task && wait->scope == FJ_MEMBERS && worker->frame->task_frame->accesses)
+        task = fj_search(worker, FJ_PREDECESSORS);
     if (!task && last_resort && fj_last_resort(wait->scope) != FJ_NO_TASK)
         task = fj_search(worker, fj_last_resort(wait->scope));
     return task;

@@ -145,6 +145,52 @@ TEST_TEAMS(taskwait_depend_starts_the_predecessor_and_nothing_else)
     with_teammates_away(wait_for_one_of_many);
 }
 
+/* Two tasks a round, so that the first wait takes one from under the other. */
+static void wait_for_dependences_in_a_loop(void)
+{
+    enum { ROUNDS = 500000 };
+    int first = 0, second = 0;
+    spawn(do_nothing, NULL);
+    long before = status_number(getpid(), "VmRSS");
+    for (int i = 0; i < ROUNDS; i++) {
+#pragma omp task depend(out : first) shared(first)
+        first++;
+#pragma omp task depend(out : second) shared(second)
+        second++;
+#pragma omp taskwait depend(in : first)
+#pragma omp taskwait depend(in : second)
+    }
+    CHECK_EQ(first + second, 2 * ROUNDS);
+    CHECK(status_number(getpid(), "VmRSS") - before < 4000);
+}
+
+TEST_ALONE(waits_for_dependences_above_an_old_task_take_no_memory, "OMP_NUM_THREADS=2")
+{
+    SKIP_IF(tap_sanitized() || tap_emulated(), "the tool has costs of its own");
+    with_teammates_away(wait_for_dependences_in_a_loop);
+}
+
+static void wait_for_a_group_that_follows_an_outsider(void)
+{
+    int value = 0;
+    spawn(expect_no_waiter, NULL);
+#pragma omp task depend(out : value) shared(value)
+    value = 1;
+#pragma omp taskgroup
+    {
+#pragma omp task depend(inout : value) shared(value)
+        value *= 2;
+        is_waiting = true;
+    }
+    is_waiting = false;
+    CHECK_EQ(value, 2);
+}
+
+TEST_ALONE(a_taskgroup_starts_its_members_predecessors_first, "OMP_NUM_THREADS=2")
+{
+    with_teammates_away(wait_for_a_group_that_follows_an_outsider);
+}
+
 static void wait_for_a_group_among_other_tasks(void)
 {
     int ran = 0;

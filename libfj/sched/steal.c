@@ -184,8 +184,9 @@ static struct fj_task *take_batch(struct fj_worker *worker, enum fj_scope scope,
         fj_may_start(worker, scope, *fj_deque_slot(deque, claim.first)))
         taken = batch_size(worker, scope, victim, claim, size);
     for (int64_t i = 0; i < taken; i++) {
-        batch[count] = *fj_deque_slot(deque, claim.first + i);
-        count += batch[count] != &fj_hole;
+        struct fj_task *task = *fj_deque_slot(deque, claim.first + i);
+        if (task != &fj_hole)
+            batch[count++] = task;
     }
     fj_deque_unclaim(deque, claim.first + taken);
     if (count == 0) {

@@ -80,6 +80,7 @@ static FJ_NOINLINE void reshape(struct fjomp_team *team)
     fj_arena_resize(&team->arena, team->size, is_crowded(team));
     fj_barrier_reset(&team->barrier, &team->arena);
     fj_barrier_reset(&team->gather, &team->arena);
+    fj_store(&team->shares.skipped, 0, relaxed);
     fjomp_reductions_free_abandoned(team);
 }
 

@@ -30,10 +30,21 @@ struct fjomp_sleeper {
     _Atomic bool is_listed;
 };
 
+/* Whether some of the loop's chunks will never run: after a fork(), or if it is static and a member
+ * has left a cancelled region without meeting it. Any other loop runs to its end, in order. */
+static bool is_abandoned(const struct fjomp_member *member)
+{
+    const struct fjomp_team *team = member->team;
+    if (FJ_LIKELY(!fj_barrier_is_broken(&team->barrier)))
+        return false;
+    uint64_t skipped = fj_load(&team->shares.skipped, seq_cst);
+    return fj_barrier_is_broken(&team->gather) || (member->loop.loop.schedule == FJOMP_STATIC &&
+                                                   skipped && skipped < member->share.number);
+}
+
 static bool is_satisfied(const struct fjomp_sleeper *sleeper)
 {
-    return fj_load(sleeper->word, acquire) >= sleeper->value ||
-           fj_barrier_is_broken(&sleeper->member->team->barrier);
+    return fj_load(sleeper->word, acquire) >= sleeper->value || is_abandoned(sleeper->member);
 }
 
 void fjomp_progress_wake(struct fjomp_sleepers *sleepers)
@@ -66,7 +77,7 @@ static bool may_wake(const void *subject, uint64_t heeds_cancellation)
 {
     const struct fjomp_sleeper *sleeper = subject;
     return !fj_load(&sleeper->is_listed, seq_cst) ||
-           (heeds_cancellation && fj_barrier_is_broken(&sleeper->member->team->barrier));
+           (heeds_cancellation && is_abandoned(sleeper->member));
 }
 
 static FJ_NOINLINE void sleep_on(struct fjomp_sleepers *sleepers, struct fjomp_sleeper *sleeper)
@@ -91,8 +102,7 @@ static FJ_NOINLINE void sleep_on(struct fjomp_sleepers *sleepers, struct fjomp_s
         fj_wait(&sleeper->member->worker, &wait);
     if (!fj_load(&sleeper->is_listed, seq_cst))
         return;
-    /* Its word rose too early, or the region is cancelled. Another waker may be half way through.
-     */
+    /* Its word rose too early, or the loop is abandoned. Another waker may be half way through. */
     fjomp_progress_wake(sleepers);
     wait.value = wait.sleeps_at_once = false;
     fj_wait(&sleeper->member->worker, &wait);

@@ -16,7 +16,7 @@ struct fjomp_sleepers {
 
 struct fjomp_member;
 
-/* Waits, starting no task, until *WORD is at least VALUE or the region is cancelled. */
+/* Waits, starting no task, until *WORD is at least VALUE or the loop is abandoned. */
 void fjomp_progress_await(struct fjomp_member *member, struct fjomp_sleepers *sleepers,
                           const _Atomic uint64_t *word, uint64_t value);
 

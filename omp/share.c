@@ -128,3 +128,14 @@ void fjomp_share_publish(struct fjomp_member *member, struct fjomp_share *share,
     fj_jitter();
     fj_store(&share->tag, 2 * member->share.number - 1, release);
 }
+
+void fjomp_shares_skip_rest(struct fjomp_member *member)
+{
+    struct fjomp_team *team = member->team;
+    for (uint64_t seen = 0; seen == 0 || seen > member->share.number;) {
+        if (fj_cas(&team->shares.skipped, &seen, member->share.number, seq_cst, seq_cst)) {
+            fj_barrier_break(&team->barrier, &team->arena); /* again, to wake them */
+            return;
+        }
+    }
+}

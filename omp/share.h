@@ -32,6 +32,7 @@ struct fjomp_share_block {
 struct fjomp_shares {
     uint64_t newest_lap; /* the number of the newest block's first construct */
     _Atomic(struct fjomp_share_block *) first; /* made by the first construct */
+    _Atomic uint64_t skipped; /* the first that a member of a cancelled region never met, or 0 */
     struct fjomp_combiner combiner;
 };
 
@@ -63,5 +64,8 @@ struct fjomp_member;
 struct fjomp_share *fjomp_share_enter(struct fjomp_member *member, bool *first);
 void fjomp_share_publish(struct fjomp_member *member, struct fjomp_share *share,
                          const struct fjomp_loop *loop, uint64_t word);
+
+/* By a member that leaves a cancelled region: releases those who wait for its static chunks. */
+void fjomp_shares_skip_rest(struct fjomp_member *member);
 
 #endif

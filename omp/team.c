@@ -95,6 +95,8 @@ void fjomp_member_begin(struct fjomp_member *member)
 void fjomp_member_end(struct fjomp_member *member)
 {
     FJOMP_EVENT(member_end());
+    if (FJ_UNLIKELY(member->mode & FJOMP_GENERAL) && fj_barrier_is_broken(&member->team->barrier))
+        fjomp_shares_skip_rest(member);
     fj_wait_for_descendants(&member->worker);
     fj_root_close(&member->worker, &member->root.taskgroup.frame);
 }

@@ -226,3 +226,78 @@ TEST_TEAMS(a_dropped_detached_task_does_not_wait_for_its_event)
         CHECK(gate && !ran && next == 50);
     }
 }
+
+static void take_turn(int *next, int iteration)
+{
+    CHECK_EQ(PEEK(*next), iteration);
+    nap(iteration % 8 == 0);
+    BUMP(*next);
+}
+
+static void count_in_order(int *next, int count)
+{
+#pragma omp for ordered schedule(runtime) nowait
+    for (int i = 0; i < count; i++) {
+#pragma omp ordered
+        take_turn(next, i);
+    }
+}
+
+static void count_across(int *next, int count)
+{
+#pragma omp for ordered(1) schedule(runtime) nowait
+    for (int i = 0; i < count; i++) {
+#pragma omp ordered depend(sink : i - 1)
+        take_turn(next, i);
+#pragma omp ordered depend(source)
+    }
+}
+
+/* The others share out a dynamic loop that the canceller never meets. A static one it must meet. */
+TEST_TEAMS(a_loop_that_can_finish_in_a_cancelled_region_keeps_its_order)
+{
+    SKIP_IF(tap_threads == 1, "nobody is left to run the loop");
+    const omp_sched_t schedules[] = {omp_sched_static, omp_sched_dynamic, omp_sched_guided};
+    for (int round = 0; round < 6; round++) {
+        int next = 0;
+        omp_set_schedule(schedules[round / 2], 0);
+#pragma omp parallel
+        {
+            if (round < 2 || omp_get_thread_num() > 0)
+                (round % 2 ? count_across : count_in_order)(&next, 128);
+            if (omp_get_thread_num() == 0) {
+#pragma omp cancel parallel
+            }
+        }
+        CHECK_EQ(next, 128);
+    }
+}
+
+TEST_TEAMS(nobody_waits_for_the_static_chunks_of_a_member_that_has_left)
+{
+    for (int round = 0; round < 4; round++) {
+        int ran = 0;
+#pragma omp parallel
+        {
+            if (omp_get_thread_num() == 0) {
+                nap(round / 2 * 20);
+#pragma omp cancel parallel
+            }
+            if (round % 2) {
+#pragma omp for ordered(1) schedule(static, 1)
+                for (int i = 0; i < 2 * tap_threads; i++) {
+#pragma omp ordered depend(sink : i - 1)
+                    BUMP(ran);
+#pragma omp ordered depend(source)
+                }
+            } else {
+#pragma omp for ordered schedule(static, 1)
+                for (int i = 0; i < 2 * tap_threads; i++) {
+#pragma omp ordered
+                    BUMP(ran);
+                }
+            }
+        }
+        CHECK_EQ(ran, 2 * (tap_threads - 1));
+    }
+}

@@ -48,12 +48,15 @@ static void set_bounds(const struct chunks *chunks, void *data, uint64_t number)
 static void run_piece(struct fj_worker *worker, struct fj_piece *piece)
 {
     const struct chunks *chunks = (const struct chunks *)piece->range;
-    _Alignas(FJ_TASK_ALIGNMENT) char data[PLAIN_DATA];
+    const struct fjomp_task *task = &chunks->taskloop->task;
+    /* No more than it needs, since taskloops may recurse. */
+    void *data =
+        (void *)fj_round_up((uintptr_t)alloca(task->size + task->alignment), task->alignment);
     for (uint64_t number, first = piece->first; fj_piece_next(worker, piece, &number);) {
         if (number == first || !chunks->taskloop->reusable)
             chunks->taskloop->copy(chunks->taskloop, data);
         set_bounds(chunks, data, number);
-        fj_run_at_once(worker, chunks->taskloop->task.fn, data);
+        fj_run_at_once(worker, task->fn, data);
     }
 }
 

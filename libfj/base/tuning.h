@@ -64,7 +64,8 @@ enum { FJ_STORE_DRAIN_NS = 10000000 };
 
 /* Loops. */
 enum {
-    /* How long a contended line takes to move: at best, within a large cache, and between caches. */
+    /* How long a contended line takes to move: at best, within a large cache, and between caches.
+     */
     FJ_LEAST_LINE_NS = 20,
     FJ_NEAR_LINE_NS = 50,
     FJ_FAR_LINE_NS = 120,

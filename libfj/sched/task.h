@@ -198,8 +198,8 @@ FJ_INLINE struct fj_task *fj_task_run(struct fj_worker *worker, struct fj_task *
 {
     struct fj_frame *outer = worker->frame, *parent = task->parent;
     void *context = worker->context;
-    if (worker->credit.frame != parent)
-        fj_credit_settle(worker);
+    if (worker->credit.frame && worker->credit.frame != parent)
+        fj_credit_apply(worker);
     struct fj_frame *frame = fj_frame_enter(worker, parent);
     frame->task = task;
     if (parent != outer)

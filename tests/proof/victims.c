@@ -30,7 +30,8 @@ static void form_arena(struct machine machine)
 {
     static struct fj_arena arena;
     free(arena.workers);
-    arena.workers = calloc(1, sizeof(struct fj_worker_table) + machine.cpus * sizeof(struct fj_worker *));
+    arena.workers =
+        calloc(1, sizeof(struct fj_worker_table) + machine.cpus * sizeof(struct fj_worker *));
     arena.size = machine.cpus;
     for (int i = 0; i < machine.cpus; i++) {
         workers[i] = (struct fj_worker){.index = i, .arena = &arena, .thief.random = i + 1};

@@ -69,8 +69,9 @@ struct fj_location fj_locate(void)
     unsigned cpu = fj_cpu();
     uint32_t location = cpu < MOST_CPUS ? fj_load(&locations[cpu], relaxed) : KNOWN;
     if (FJ_UNLIKELY(!location)) {
-        int saved = errno;
+        int saved = errno, state = fj_os_hold_cancellation();
         location = learn();
+        fj_os_restore_cancellation(state);
         errno = saved;
     }
     return (struct fj_location){(uint16_t)location, (uint16_t)((location & ~KNOWN) >> 16)};

@@ -53,27 +53,34 @@ char *fj_os_read_file(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    int file = open_path(O_RDONLY, format, arguments);
+    int state = fj_os_hold_cancellation();
+    char *text = read_and_close(open_path(O_RDONLY, format, arguments), true);
+    fj_os_restore_cancellation(state);
     va_end(arguments);
-    return read_and_close(file, true);
+    return text;
 }
 
 char *fj_os_read_table(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    int file = open_path(O_RDONLY, format, arguments);
+    int state = fj_os_hold_cancellation();
+    char *text = read_and_close(open_path(O_RDONLY, format, arguments), false);
+    fj_os_restore_cancellation(state);
     va_end(arguments);
-    return read_and_close(file, false);
+    return text;
 }
 
 bool fj_os_exists(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
+    int state = fj_os_hold_cancellation();
     int file = open_path(O_PATH, format, arguments);
+    bool exists = file >= 0 && close(file) == 0;
+    fj_os_restore_cancellation(state);
     va_end(arguments);
-    return file >= 0 && close(file) == 0;
+    return exists;
 }
 
 int fj_os_get_affinity(int thread, unsigned long *words, size_t size)

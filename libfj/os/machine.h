@@ -4,6 +4,8 @@
 
 #include "libfj/base/base.h"
 
+#include <pthread.h>
+
 #define FJ_PATH_FORMAT __attribute__((format(printf, 1, 2)))
 
 /* The text of the file whose path FORMAT gives, to be freed, or NULL. A short read ends it, which
@@ -37,5 +39,19 @@ bool fj_os_limits_addresses(void);
 /* Zeroed pages that stay in RAM, or NULL. */
 void *fj_os_map_pinned(size_t size);
 void fj_os_unmap_pinned(void *memory, size_t size);
+
+/* Around a call at which pthread_cancel could end the thread, in the middle of a region or a wait.
+ * The first returns the STATE for the second. */
+static inline int fj_os_hold_cancellation(void)
+{
+    int state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+    return state;
+}
+
+static inline void fj_os_restore_cancellation(int state)
+{
+    pthread_setcancelstate(state, &state);
+}
 
 #endif

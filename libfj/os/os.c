@@ -1,5 +1,7 @@
 #include "libfj/os/os.h"
 
+#include "libfj/os/machine.h"
+
 #include <errno.h>
 #include <linux/futex.h>
 #include <sched.h>
@@ -74,7 +76,9 @@ void fj_os_thread_detach(pthread_t thread)
 
 void fj_os_thread_join(pthread_t thread)
 {
+    int state = fj_os_hold_cancellation();
     pthread_join(thread, NULL);
+    fj_os_restore_cancellation(state);
 }
 
 bool fj_os_thread_has_mask(pthread_t thread, const unsigned long *words, size_t size)

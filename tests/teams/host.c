@@ -179,6 +179,33 @@ TEST_TEAMS_ALONE(no_wait_changes_errno, "OMP_MAX_ACTIVE_LEVELS=2")
     CHECK_EQ(errno, ERANGE);
 }
 
+/* The first OpenMP calls of a process read files, and a pause joins threads. */
+static void *compute_though_cancelled(void *count)
+{
+    pthread_cancel(pthread_self());
+#pragma omp parallel for num_threads(8) schedule(dynamic)
+    for (int i = 0; i < 1000; i++) {
+#pragma omp task
+#pragma omp critical
+        ++*(int *)count;
+    }
+    omp_pause_resource_all(omp_pause_hard);
+    ++*(int *)count;
+    pthread_testcancel();
+    return NULL;
+}
+
+TEST_ALONE(no_construct_acts_on_pthread_cancel, "")
+{
+    pthread_t thread;
+    void *result = NULL;
+    int count = 0;
+    CHECK_EQ(pthread_create(&thread, NULL, compute_though_cancelled, &count), 0);
+    pthread_join(thread, &result);
+    CHECK(result == PTHREAD_CANCELED);
+    CHECK_EQ(count, 1001);
+}
+
 static void check_stacks(void)
 {
 #pragma omp parallel num_threads(3)

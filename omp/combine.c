@@ -1,5 +1,6 @@
-/* The order in which partial results are combined depends on the team's size alone, so a
- * floating-point sum has the same bits in every run.
+/* Where members may wait for each other, the order in which partial results are combined depends on
+ * the team's size alone, so a floating-point sum has the same bits in every run. Otherwise they
+ * update the originals as they come, under a lock.
  *
  * In a small team, the members update the originals in turn. Each stores the next one's number
  * (seq_cst, pairing with that member's acquire), and the last stores 0 for the next construct.
@@ -138,6 +139,10 @@ bool fjomp_combine(struct fjomp_member *member, const struct fjomp_partial *part
             !team->settings->cancellation && self->reducing.league != FJOMP_LEAGUE_IN_TURNS;
         bool takes_turns =
             fjomp_team_size(team) <= SMALL_TEAM || !partial->combine || !partial->data;
+        /* Where libomp needs no tree, nowait holds nobody up, so an earlier member may be waiting
+         * for what a later one does next. */
+        if (takes_turns && partial->nowait && !self->reducing.league)
+            all_come = false;
         if (all_come && takes_turns) {
             await(self, turn_is, fjomp_team_member(team, 0), self->worker.index);
         } else if (all_come && !climb(self, partial)) {

@@ -22,6 +22,7 @@ static double sum_with_delays(int round)
 
 TEST_TEAMS(a_reduction_has_the_same_bits_each_time)
 {
+    SKIP_IF(tap_threads <= 4, "a small team's members reduce as they come");
     double first = sum_with_delays(0);
     for (int round = 1; round < 20; round++)
         CHECK(sum_with_delays(round) == first);
@@ -43,6 +44,23 @@ TEST_TEAMS(members_that_wait_to_reduce_run_tasks)
         }
     }
     CHECK_EQ(members, tap_threads);
+}
+
+TEST(a_small_teams_nowait_reduction_holds_nobody_up)
+{
+    for (int size = 2; size <= 4; size++) {
+        int sum = 0, done = 0;
+#pragma omp parallel num_threads(size)
+        {
+#pragma omp master
+            CHECK(AWAIT(PEEK(done) == size - 1));
+#pragma omp for schedule(dynamic) reduction(+ : sum) nowait
+            for (int i = 0; i < 100; i++)
+                sum += i;
+            RAISE(done);
+        }
+        CHECK_EQ(sum, 4950);
+    }
 }
 
 TEST_TEAMS(nowait_reductions_follow_each_other)

@@ -35,9 +35,9 @@ const char *acc_get_property_string(int number, acc_device_t type, acc_device_pr
 /* Routines of one shape are declared together. */
 int acc_async_test(int queue);
 int acc_async_test_all(void);
-void acc_wait(int queue), acc_async_wait(int queue), acc_wait_all_async(int queue);
+void acc_wait(int queue), acc_async_wait(int queue), acc_wait_all_async(int waiter);
 void acc_wait_all(void), acc_async_wait_all(void);
-void acc_wait_async(int awaited, int queue);
+void acc_wait_async(int queue, int waiter);
 
 typedef void *acc_mapping(void *data, size_t size);
 typedef void acc_transfer(void *data, size_t size);
@@ -60,9 +60,9 @@ acc_attachment acc_attach, acc_detach, acc_detach_finalize;
 acc_queued_attachment acc_attach_async, acc_detach_async, acc_detach_finalize_async;
 
 void *acc_malloc(size_t size);
-void acc_free(void *data), acc_unmap_data(void *data);
-void *acc_deviceptr(void *data), *acc_hostptr(void *data);
-int acc_is_present(void *data, size_t size);
+void acc_free(void *pointer), acc_unmap_data(void *pointer);
+void *acc_deviceptr(void *pointer), *acc_hostptr(void *pointer);
+int acc_is_present(void *pointer, size_t size);
 
 void *acc_get_current_cuda_device(void), *acc_get_current_cuda_context(void);
 void *acc_get_cuda_stream(int queue);

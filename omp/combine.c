@@ -1,9 +1,11 @@
-/* Where members may wait for each other, the order in which partial results are combined depends on
- * the team's size alone, so a floating-point sum has the same bits in every run. Otherwise they
- * update the originals as they come, under a lock.
+/* The order in which partial results are combined depends on the team's size alone, so a
+ * floating-point sum has the same bits in every run.
  *
- * In a small team, the members update the originals in turn. Each stores the next one's number
- * (seq_cst, pairing with that member's acquire), and the last stores 0 for the next construct.
+ * In a small team, the members update the originals in turn, under a lock. Each numbers the
+ * constructs that it meets, and publishes the last that it has finished (seq_cst, pairing with the
+ * next member's acquire). libomp holds nobody up there under nowait, so an earlier member may be
+ * waiting for what a later one does next. After a stall, that one therefore goes out of turn, and
+ * does not wait at that construct again.
  *
  * In a larger one, results go up a tree, and each member takes its children in order. A member that
  * has combined its subtree offers its data (seq_cst, pairing with its parent's acquire). The parent
@@ -14,6 +16,7 @@
 
 #include "libfj/base/check.h"
 #include "libfj/base/sanitizer.h"
+#include "libfj/base/tuning.h"
 #include "libfj/sched/wait.h"
 #include "omp/events.h"
 #include "omp/settings/settings.h"
@@ -31,22 +34,23 @@ static bool offer_is(const void *subject, uint64_t present)
            fj_barrier_is_broken(&owner->team->barrier);
 }
 
-static bool turn_is(const void *subject, uint64_t index)
+static bool has_finished(const void *subject, uint64_t number)
 {
     const struct fjomp_member *owner = subject;
-    return fj_load(&owner->combining.turn, acquire) == index ||
+    return (int64_t)(fj_load(&owner->combining.finished, acquire) - number) >= 0 ||
            fj_barrier_is_broken(&owner->team->barrier);
 }
 
 /* MEMBER waits for something in OWNER's record. It runs tasks meanwhile: the member that it waits
  * for may be in a single construct, making them. */
 FJ_INLINE void await(struct fjomp_member *member, bool (*done)(const void *, uint64_t),
-                     struct fjomp_member *owner, uint64_t value)
+                     struct fjomp_member *owner, uint64_t value, bool may_stall)
 {
     if (!done(owner, value)) {
         struct fj_wait wait = {.done = done, .subject = owner, .value = value};
         wait.scope =
             member->reducing.league || fj_holds_lock(&member->worker) ? FJ_NO_TASK : FJ_ANY_TASK;
+        wait.deadline = may_stall ? fj_os_now() + FJ_STALL_NS : 0;
         FJOMP_EVENT(wait_begin(FJOMP_COMBINING));
         fj_wait(&member->worker, &wait);
         FJOMP_EVENT(wait_end());
@@ -54,14 +58,32 @@ FJ_INLINE void await(struct fjomp_member *member, bool (*done)(const void *, uin
     fj_sanitizer_acquire(&owner->combining);
 }
 
-static void pass_turn(const struct fjomp_member *member)
+/* Member 0 follows the last member's previous construct, if the region has had one. */
+static void await_turn(struct fjomp_member *member, const struct fjomp_partial *partial)
+{
+    struct fjomp_reducing *reducing = &member->reducing;
+    unsigned index = member->worker.index, size = fjomp_team_size(member->team);
+    uint64_t region = member->worker.phase >> 32 << 32;
+    bool is_first = reducing->number >> 32 << 32 != region;
+    reducing->number = is_first ? region : reducing->number + 1;
+    uint64_t construct = (uint64_t)1 << (fj_hash((void *)partial->combine) >> 58);
+    bool may_stall = partial->nowait && !reducing->league;
+    if ((index == 0 && is_first) || (may_stall && (reducing->stalled & construct)))
+        return;
+    struct fjomp_member *previous = fjomp_team_member(member->team, (index ? index : size) - 1);
+    uint64_t number = reducing->number - (index == 0);
+    await(member, has_finished, previous, number, may_stall);
+    if (may_stall && !has_finished(previous, number))
+        reducing->stalled |= construct;
+}
+
+static void pass_turn(struct fjomp_member *member)
 {
     const struct fjomp_team *team = member->team;
-    struct fjomp_member *owner = fjomp_team_member(team, 0);
     unsigned next = member->worker.index + 1 < fjomp_team_size(team) ? member->worker.index + 1 : 0;
-    fj_sanitizer_release(&owner->combining);
+    fj_sanitizer_release(&member->combining);
     fj_jitter();
-    fj_store(&owner->combining.turn, next, seq_cst);
+    fj_store(&member->combining.finished, member->reducing.number, seq_cst);
     fj_wake_worker(&fjomp_team_member(team, next)->worker);
 }
 
@@ -76,7 +98,7 @@ static void set_offer(struct fjomp_member *owner, void *data, struct fjomp_membe
 static void take_from(struct fjomp_member *member, struct fjomp_member *child,
                       const struct fjomp_partial *partial)
 {
-    await(member, offer_is, child, true);
+    await(member, offer_is, child, true, false);
     void *data = fj_load(&child->combining.offer, relaxed);
     if (!data)
         return;
@@ -96,7 +118,7 @@ static bool climb(struct fjomp_member *member, const struct fjomp_partial *parti
         if (parent != index) {
             set_offer(member, partial->data, fjomp_team_member(team, parent));
             if (partial->nowait || member->reducing.league)
-                await(member, offer_is, member, false);
+                await(member, offer_is, member, false, false);
             return false;
         }
         for (unsigned child = index + span; child < FJ_MIN(index + span * RADIX, size);
@@ -139,18 +161,14 @@ bool fjomp_combine(struct fjomp_member *member, const struct fjomp_partial *part
             !team->settings->cancellation && self->reducing.league != FJOMP_LEAGUE_IN_TURNS;
         bool takes_turns =
             fjomp_team_size(team) <= SMALL_TEAM || !partial->combine || !partial->data;
-        /* Where libomp needs no tree, nowait holds nobody up, so an earlier member may be waiting
-         * for what a later one does next. */
-        if (takes_turns && partial->nowait && !self->reducing.league)
-            all_come = false;
         if (all_come && takes_turns) {
-            await(self, turn_is, fjomp_team_member(team, 0), self->worker.index);
+            await_turn(self, partial);
         } else if (all_come && !climb(self, partial)) {
             finish(member, partial->nowait);
             return false;
         }
         member->reducing.has_turn = all_come && takes_turns;
-        if (!all_come || may_have_rivals(team)) {
+        if (!all_come || takes_turns || may_have_rivals(team)) {
             fj_lock_take(member->reducing.held = partial->originals);
             fj_sanitizer_acquire(partial->originals);
         }

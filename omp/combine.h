@@ -8,7 +8,7 @@
 /* A member has one of each, zeroed at first. Its neighbours use the first too. */
 struct fjomp_combining {
     FJ_OWN_LINE _Atomic(void *) offer;
-    _Atomic unsigned turn; /* only in member 0 */
+    _Atomic uint64_t finished;
 };
 
 /* Whether a member runs teams of a league, and whether those have a member each. */
@@ -16,6 +16,8 @@ enum fjomp_league { FJOMP_NO_LEAGUE, FJOMP_LEAGUE_AT_ONCE, FJOMP_LEAGUE_IN_TURNS
 
 struct fjomp_reducing {
     fj_lock *held;
+    uint64_t number;  /* of its last construct with turns: the region's << 32, plus a count */
+    uint64_t stalled; /* a bit for each hash of a construct at which it no longer waits */
     bool has_turn;
     enum fjomp_league league;
 };

@@ -56,7 +56,8 @@ enum { FJ_LONGEST_STEAL_BACKOFF_NS = 32000, FJ_LONGEST_MOVE_BACKOFF_NS = 500000 
 /* A task that has kept yielding for this long is polling for what another task will do. */
 enum { FJ_POLLING_NS = 1000000 };
 
-/* If none of a maker's children ends in this time, they may be waiting for the maker. */
+/* A wait that the stock runtime does not make is given up after this long without progress, since
+ * the others may be waiting for the waiter. */
 enum { FJ_STALL_NS = 1000000000 };
 
 /* Thousands of times as long as any processor keeps a store to itself. */

@@ -22,7 +22,6 @@ static double sum_with_delays(int round)
 
 TEST_TEAMS(a_reduction_has_the_same_bits_each_time)
 {
-    SKIP_IF(tap_threads <= 4, "a small team's members reduce as they come");
     double first = sum_with_delays(0);
     for (int round = 1; round < 20; round++)
         CHECK(sum_with_delays(round) == first);
@@ -46,7 +45,7 @@ TEST_TEAMS(members_that_wait_to_reduce_run_tasks)
     CHECK_EQ(members, tap_threads);
 }
 
-TEST(a_small_teams_nowait_reduction_holds_nobody_up)
+TEST(a_small_teams_nowait_reduction_lets_members_go_first)
 {
     for (int size = 2; size <= 4; size++) {
         int sum = 0, done = 0;

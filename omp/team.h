@@ -35,6 +35,7 @@ enum {
 /* Where a team waits for its next region. See team_pool.c. */
 struct fjomp_team_slot {
     _Atomic(struct fjomp_team *) team;
+    unsigned size; /* of the nested team that its member last put there */
     bool is_outermost;
 };
 

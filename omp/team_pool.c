@@ -200,15 +200,19 @@ struct fjomp_team *fjomp_pool_take_slowly(struct fjomp_member *outer, unsigned s
                                           bool may_fall_short)
 {
     struct fjomp_team_slot *slot = outer->nested.slot;
-    struct fjomp_team *team = fj_load(&pool.is_searched, seq_cst) ? NULL : take_from(slot);
-    if (team && team->size == size)
+    /* A team that must shrink stays in its slot until then, or a search would miss its spare
+     * threads. */
+    bool may_repeat = slot->size == size && !fj_load(&pool.is_searched, seq_cst);
+    struct fjomp_team *team = may_repeat && !slot->is_outermost ? take_from(slot) : NULL;
+    if (team)
         return team;
     int saved = errno;
     fj_lock_take(&pool.lock);
-    if (!team && !(team = take_from(slot)))
+    if (!(team = take_from(slot)))
         team = team_for(slot);
     team->size = size;
     int error = team->primary.threads < size ? grow(team, mask_to_inherit(outer)) : 0;
+    slot->size = team->size;
     fj_lock_release(&pool.lock);
     if (error && !may_fall_short)
         fj_fatal("cannot create thread %u of %u: %s; lower OMP_NUM_THREADS or OMP_STACKSIZE, or "

@@ -25,7 +25,7 @@ static long count_leaves(int depth, uint64_t seed)
 
 TEST_ALONE(recursion_stays_within_the_thread_limit, NESTED ";OMP_THREAD_LIMIT=8")
 {
-    for (int round = 0; round < tap_size(100, 3000); round++)
+    for (int round = 0; round < tap_size(600, 3000); round++)
         CHECK_EQ(count_leaves(7, (uint64_t)round), 128);
     check_threads_at_most(8 + 1); /* the outermost team may be keeping one that it does not use */
 }

@@ -42,7 +42,7 @@ enum {
 enum { FJ_FORCE_AFTER_NS = 20000 };
 
 /* Stolen work that lasts this long makes the cache misses of its steal negligible. */
-enum { FJ_WORTHWHILE_BATCH_NS = 5000 };
+enum { FJ_WORTHWHILE_BATCH_NS = 20000 };
 
 /* A steal that took longer than this was interrupted. */
 enum { FJ_DEAREST_STEAL_NS = 2000 };

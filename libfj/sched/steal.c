@@ -1,6 +1,6 @@
 /* A steal costs the thief several cache misses, and its victim about as many. So a thief times each
- * steal and the batch of tasks that it brought. After a batch that was not worth the misses, it
- * asks for twice as many tasks, and backs off, twice as long each time. */
+ * steal and the batch of tasks that it brought. After a short batch it asks for twice as many
+ * tasks, and after one that was not worth the misses it backs off, twice as long each time. */
 #include "libfj/sched/steal.h"
 
 #include "libfj/base/tuning.h"
@@ -157,9 +157,12 @@ static int64_t batch_size(struct fj_worker *worker, enum fj_scope scope,
         return 1;
     bool alike = (size >= MANY_SIBLINGS || first->home != victim->index || first->node) &&
                  (*fj_deque_slot(deque, claim.end - 1))->parent == first->parent;
-    if (!alike)
-        count = FJ_MAX(1, FJ_MIN(FJ_MIN(count, worker->thief.batch_limit),
-                                 size / fj_arena_size(worker->arena)));
+    /* Long tasks start closest to their order if they go singly, but in a large arena the thief
+     * must also supply its neighbours. */
+    int64_t workers = fj_arena_size(worker->arena), limit = FJ_MAX(worker->thief.batch_limit, 1);
+    count = FJ_MIN(count, alike ? FJ_MAX(limit, (workers - 1) * (workers - 1) / 4)
+                                : FJ_MIN(limit, size / workers));
+    count = FJ_MAX(count, 1);
     /* What a waiter leaves in its deque is no loss, but what it cannot start is in its way. */
     if (scope != FJ_ANY_TASK && !alike)
         for (int64_t i = 1; i < count; i++)
@@ -232,16 +235,14 @@ static void judge_batch(struct fj_worker *worker, uint64_t now)
     uint64_t lasted = now - thief->batch_began;
     /* The victim loses about as long as the steal took, which matters less in a larger arena. */
     uint64_t cost = thief->move_ns + 4 * thief->steal_ns / fj_arena_size(worker->arena);
-    if (lasted >= FJ_WORTHWHILE_BATCH_NS) {
-        thief->batch_limit = 1;
-        thief->backoff_ns = 0;
-    } else if (lasted >= cost) {
-        thief->backoff_ns /= 4;
-    } else {
+    if (lasted < FJ_WORTHWHILE_BATCH_NS)
         thief->batch_limit = FJ_MIN(FJ_MAX(2 * thief->batch, thief->batch_limit), LARGEST_BATCH);
-        if (!is_victim_away(worker))
-            back_off(thief, now);
-    }
+    else if (lasted > 4 * FJ_WORTHWHILE_BATCH_NS)
+        thief->batch_limit = 1;
+    if (lasted >= cost)
+        thief->backoff_ns = lasted > FJ_WORTHWHILE_BATCH_NS / 4 ? 0 : thief->backoff_ns / 4;
+    else if (!is_victim_away(worker))
+        back_off(thief, now);
     thief->batch_began = 0;
 }
 

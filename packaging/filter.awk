@@ -4,7 +4,7 @@
 # loader binds all symbols to libfj, so only the link editor sees the placeholders. Those of
 # libgomp's filter have libgomp's versions. In libomp's, VERSION is the default where there is one.
 
-$1 ~ /^[0-9a-f]+$/ && NF >= 6 && !/\*UND\*/ {
+$1 ~ /^[0-9a-f]+$/ && NF >= 6 && $2 != "l" && !/\*UND\*/ {
     version = $(NF - 1)
     is_default = !gsub(/[()]/, "", version)
     if (version ~ /^FJ_/)

@@ -185,12 +185,13 @@ void fjomp_undeferred_end(struct fjomp_member *member, struct fj_task *allocated
 enum timing { DEFERRED, PAST_MARK, UNDEFERRED };
 
 /* For a task past the mark. A team of one waits for the dependences, as libgomp does, unless that
- * might be for an event. */
+ * might be for an event. A predecessor that has only just ended may have cancelled the task, which
+ * is then deferred in order to be discarded. */
 static bool make_ready(struct fjomp_member *member, const struct fjomp_task *task)
 {
     struct fj_worker *worker = &member->worker;
     if (fjomp_depend_is_met(worker, task->depend))
-        return true;
+        return !(member->mode & FJOMP_GENERAL) || !fjomp_task_is_cancelled(member);
     if (!(member->mode & FJOMP_ALONE) || fj_load(&worker->frame->task_frame->events, relaxed))
         return false;
     FJOMP_EVENT(wait_begin(FJOMP_THROTTLE));

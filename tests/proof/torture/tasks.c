@@ -201,6 +201,11 @@ __attribute__((constructor)) static void make_locks(void)
     OPENMP(omp_init_lock(&lock); omp_init_nest_lock(&nest_lock));
 }
 
+__attribute__((destructor)) static void destroy_locks(void)
+{
+    OPENMP(omp_destroy_lock(&lock); omp_destroy_nest_lock(&nest_lock));
+}
+
 static uint64_t take_lock(struct scope *scope)
 {
     static int holders[LOCKS];
@@ -261,7 +266,9 @@ uint64_t cancelled_group(struct scope *scope)
             BUMP(ended);
         }
     }
-    EXPECT(started == ended && ran_after == !omp_get_cancellation());
+    EXPECT(started == ended);
+    /* As on libgomp, a team of one with a full queue runs the successor all the same. */
+    EXPECT(omp_get_cancellation() ? !ran_after || THREADS == 1 : ran_after);
     EXPECT(started == count || omp_get_cancellation());
     return found;
 }

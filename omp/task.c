@@ -136,7 +136,7 @@ static FJ_COLD void announce(struct fjomp_member *member, struct fj_task *alloca
     struct wrapper *wrapper = wrapper_of(allocated);
     struct fjomp_new_task created = {
         .construct = task->fn == fj_do_nothing ? NULL : wrapper->construct,
-        .undeferred = task->undeferred || (member->mode & FJOMP_UNDEFERRED),
+        .undeferred = fjomp_task_is_undeferred(member, task),
         .serialized = at_once && task->like_libomp && (member->mode & FJOMP_ALONE),
         .final = task->final || (member->mode & FJOMP_FINAL),
         .untied = task->untied,
@@ -184,6 +184,12 @@ void fjomp_undeferred_end(struct fjomp_member *member, struct fj_task *allocated
 
 enum timing { DEFERRED, PAST_MARK, UNDEFERRED };
 
+/* The mode spares the common case a call. */
+FJ_INLINE bool is_cancelled(const struct fjomp_member *member)
+{
+    return FJ_UNLIKELY(member->mode & FJOMP_GENERAL) && fjomp_task_is_cancelled(member);
+}
+
 /* For a task past the mark. A team of one waits for the dependences, as libgomp does, unless that
  * might be for an event. A predecessor that has only just ended may have cancelled the task, which
  * is then deferred in order to be discarded. */
@@ -191,7 +197,7 @@ static bool make_ready(struct fjomp_member *member, const struct fjomp_task *tas
 {
     struct fj_worker *worker = &member->worker;
     if (fjomp_depend_is_met(worker, task->depend))
-        return !(member->mode & FJOMP_GENERAL) || !fjomp_task_is_cancelled(member);
+        return !is_cancelled(member);
     if (!(member->mode & FJOMP_ALONE) || fj_load(&worker->frame->task_frame->events, relaxed))
         return false;
     FJOMP_EVENT(wait_begin(FJOMP_THROTTLE));
@@ -218,7 +224,7 @@ FJ_INLINE enum timing schedule(struct fjomp_member *member, const struct fjomp_t
     if (task->like_libomp && !task->undeferred && !(member->mode & FJOMP_FINAL) &&
         (member->mode & (FJOMP_UNDEFERRED | FJOMP_ALONE)))
         return fjomp_depend_is_met(worker, task->depend) ? UNDEFERRED : DEFERRED;
-    if (task->undeferred || (member->mode & FJOMP_UNDEFERRED)) {
+    if (fjomp_task_is_undeferred(member, task)) {
         if (task->depend.count)
             fjomp_depend_wait(worker, task->depend);
         return UNDEFERRED;
@@ -298,7 +304,7 @@ static void run_in_place(struct fjomp_member *member, const struct fjomp_task *t
 void fjomp_task_create(struct fjomp_member *member, const struct fjomp_task *task, void *source,
                        void (*copy)(void *, void *), void **event)
 {
-    if (FJ_UNLIKELY(member->mode & FJOMP_GENERAL) && fjomp_task_is_cancelled(member))
+    if (is_cancelled(member))
         return;
     enum timing timing = schedule(member, task, event != NULL);
     if (timing != DEFERRED && !event && !fjomp_listening() &&

@@ -24,6 +24,13 @@ struct fjomp_task {
     uint64_t first, iterations; /* of a taskloop's chunk */
 };
 
+/* By its own clause, or by where MEMBER creates it. */
+FJ_INLINE bool fjomp_task_is_undeferred(const struct fjomp_member *member,
+                                        const struct fjomp_task *task)
+{
+    return task->undeferred || (member->mode & FJOMP_UNDEFERRED);
+}
+
 /* Makes TASK, with data that COPY (or memcpy, if that is NULL) makes from SOURCE. For a detach
  * clause, EVENT is where its handle goes, which is also put first in SOURCE. */
 void fjomp_task_create(struct fjomp_member *member, const struct fjomp_task *task, void *source,

@@ -128,7 +128,7 @@ void fjomp_taskloop_run(struct fjomp_member *member, const struct fjomp_taskloop
     const struct fjomp_task *task = &taskloop->task;
     struct chunks chunks = divide(taskloop, fjomp_team_size(member->team));
     bool is_plain = !(member->mode & FJOMP_GENERAL) && !task->final && !task->owns_objects;
-    bool undeferred = task->undeferred || (member->mode & FJOMP_UNDEFERRED);
+    bool undeferred = fjomp_task_is_undeferred(member, task);
     bool past_mark = !undeferred && passes_mark_alone(member, chunks.count);
     FJOMP_EVENT(work_begin(
         &(struct fjomp_new_work){.kind = FJOMP_TASKLOOP_WORK, .count = taskloop->iterations}));

@@ -24,7 +24,7 @@ static void release_teams(void)
     struct fjomp_team *team = member->team;
     fjomp_member_end(member);
     fj_self->worker[FJ_TEAMS] = NULL;
-    fjomp_pool_release(member);
+    fjomp_pool_release(member, false);
     fjomp_team_free(team);
 }
 
@@ -98,7 +98,7 @@ int fjomp_release_threads(void)
     struct fjomp_member *member = fjomp_member();
     if (member->team->region.level > 0)
         return -1;
-    fjomp_pool_release(member);
+    fjomp_pool_release(member, true);
     return 0;
 }
 

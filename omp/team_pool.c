@@ -180,7 +180,7 @@ static int grow(struct fjomp_team *team, uint64_t mask)
     if (missing == 0)
         return 0;
     fj_lock_release(&pool.lock);
-    fjomp_threads_end(unfit, false); /* their destructors may need a mutex that the caller holds */
+    fjomp_threads_end(unfit, false);
     int error = fjomp_threads_create(&created, missing, team->settings->stack_size);
     fj_lock_take(&pool.lock);
     for (; created; created = created->next) {
@@ -232,7 +232,7 @@ static void free_solo_teams(struct fjomp_member *member)
     member->nested.solo = NULL;
 }
 
-void fjomp_pool_release(struct fjomp_member *member)
+void fjomp_pool_release(struct fjomp_member *member, bool waits)
 {
     struct fjomp_team *doomed = NULL;
     fj_lock_take(&pool.lock);
@@ -246,7 +246,7 @@ void fjomp_pool_release(struct fjomp_member *member)
     pool.spare = NULL;
     fj_lock_release(&pool.lock);
 
-    fjomp_threads_end(threads, true);
+    fjomp_threads_end(threads, waits);
     for (struct fjomp_team *team = doomed, *next; team; team = next) {
         next = team->pooled.next;
         fjomp_threads_await_leaving(team);

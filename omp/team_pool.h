@@ -28,8 +28,9 @@ static inline void fjomp_pool_put_back(struct fjomp_team *team)
         fj_store(&team->pooled.slot->team, team, seq_cst);
 }
 
-/* Frees the teams that an idle MEMBER keeps, and ends their threads and all spare ones. */
-void fjomp_pool_release(struct fjomp_member *member);
+/* Frees the teams that an idle MEMBER keeps, and ends their threads and all spare ones. WAITS is as
+ * for fjomp_threads_end. */
+void fjomp_pool_release(struct fjomp_member *member, bool waits);
 
 /* In a child process, which has none of the pool's threads. */
 void fjomp_pool_forget(void);

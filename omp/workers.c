@@ -213,10 +213,12 @@ void fjomp_threads_end(struct fjomp_thread *list, bool waits)
         struct fjomp_thread *thread = list; /* which frees itself */
         list = thread->next;
         handles[i] = thread->handle;
+        if (!waits) /* first, as ThreadSanitizer reports one that is left ended and joinable */
+            fj_os_thread_detach(thread->handle);
         call(thread, NULL);
     }
-    for (unsigned i = 0; i < count; i++)
-        (waits ? fj_thread_join : fj_os_thread_detach)(handles[i]);
+    for (unsigned i = 0; waits && i < count; i++)
+        fj_os_thread_join(handles[i]);
     free(handles);
 }
 

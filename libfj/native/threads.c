@@ -335,5 +335,5 @@ void fj_threads_join(struct fj_pool *pool)
 {
     for (unsigned rank = 0; rank < pool->ranks; rank++)
         if (state_of(pool->threads[rank]) == FJ_EXITING)
-            fj_thread_join(pool->threads[rank]->thread.id);
+            fj_os_thread_join(pool->threads[rank]->thread.id);
 }

@@ -45,13 +45,15 @@ bool fj_os_run_in_background(void *(*body)(void *))
 {
     int saved = errno;
     pthread_t thread;
+    pthread_attr_t detached;
+    pthread_attr_init(&detached);
+    pthread_attr_setdetachstate(&detached, PTHREAD_CREATE_DETACHED);
     sigset_t all, old;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &old);
-    bool started = pthread_create(&thread, NULL, body, NULL) == 0;
+    bool started = pthread_create(&thread, &detached, body, NULL) == 0;
     pthread_sigmask(SIG_SETMASK, &old, NULL);
-    if (started)
-        pthread_detach(thread);
+    pthread_attr_destroy(&detached);
     errno = saved;
     return started;
 }

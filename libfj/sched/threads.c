@@ -17,7 +17,7 @@ static void *run(void *record)
     return NULL;
 }
 
-int fj_thread_start(pthread_t *handle, size_t stack_size, void (*body)(void *), void *argument)
+static int start_one(pthread_t *handle, size_t stack_size, void (*body)(void *), void *argument)
 {
     int saved = errno;
     if (stack_size == 0)
@@ -54,7 +54,7 @@ struct helper {
 static bool start(struct batch *batch, unsigned number, void (*body)(void *), void *argument)
 {
     struct fj_thread_request *request = &batch->requests[number];
-    int error = fj_thread_start(&request->handle, batch->stack_size, body, argument);
+    int error = start_one(&request->handle, batch->stack_size, body, argument);
     if (error)
         fj_store(&batch->error, error, relaxed);
     return request->has_started = !error;
@@ -113,9 +113,4 @@ int fj_threads_start(struct fj_thread_request *requests, unsigned count, size_t 
         if (!fj_backoff_step(&backoff))
             fj_os_sleep(&batch.helpers, left, FJ_FOREVER);
     return fj_load(&batch.error, relaxed);
-}
-
-void fj_thread_join(pthread_t handle)
-{
-    fj_os_thread_join(handle);
 }

@@ -61,6 +61,34 @@ static void *open_teams(void *number)
     return NULL;
 }
 
+static pthread_mutex_t registry = PTHREAD_MUTEX_INITIALIZER;
+static pthread_key_t registration;
+static _Atomic int unregistered;
+
+static void unregister(void *mutex)
+{
+    pthread_mutex_lock(mutex);
+    unregistered++;
+    pthread_mutex_unlock(mutex);
+}
+
+static void *register_workers(void *unused)
+{
+#pragma omp parallel num_threads(3)
+    if (omp_get_thread_num() > 0)
+        pthread_setspecific(registration, &registry);
+    return unused;
+}
+
+TEST(an_exiting_thread_does_not_wait_for_its_workers_destructors)
+{
+    pthread_key_create(&registration, unregister);
+    pthread_mutex_lock(&registry);
+    run_threads(1, register_workers);
+    pthread_mutex_unlock(&registry);
+    AWAIT(unregistered == 2);
+}
+
 static long heap_in_use(void)
 {
     struct mallinfo2 heap = mallinfo2();

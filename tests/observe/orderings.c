@@ -2,6 +2,8 @@
 #include "tests/observe/stages.h"
 
 #include <pthread.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 long grid[20][20];
 
@@ -329,6 +331,35 @@ SCENE(application_threads)
     for (int i = 0; i < 2; i++)
         in_two_threads(recurse);
     omp_pause_resource_all(omp_pause_soft);
+}
+
+static pthread_key_t farewell;
+static _Atomic long leaver;
+
+/* Member 2 exits, and the members on both sides of it never finish doing so. */
+static void take_leave(void *number)
+{
+    if ((long)number == 2)
+        leaver = syscall(SYS_gettid);
+    else
+        pause();
+}
+
+static void *open_a_team(void *unused)
+{
+#pragma omp parallel num_threads(4)
+    pthread_setspecific(farewell, (void *)(long)omp_get_thread_num());
+    return unused;
+}
+
+SCENE(exit_while_a_team_is_being_released)
+{
+    pthread_t thread;
+    pthread_key_create(&farewell, take_leave);
+    pthread_create(&thread, NULL, open_a_team, NULL);
+    pthread_detach(thread);
+    while (!leaver || syscall(SYS_tgkill, getpid(), leaver, 0) == 0)
+        sched_yield();
 }
 
 SCENE(allocators)

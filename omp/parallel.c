@@ -6,6 +6,7 @@
 #include "omp/reduction.h"
 #include "omp/routines.h"
 #include "omp/settings/affinity.h"
+#include "omp/settings/places.h"
 #include "omp/settings/settings.h"
 #include "omp/team_pool.h"
 #include "omp/workers.h"
@@ -113,10 +114,18 @@ void fjomp_region_start(struct fjomp_team *team, void (*fn)(void *), void *data)
     fjomp_member_begin(fjomp_team_member(team, 0));
 }
 
-static FJ_NOINLINE void bind_initial_thread(struct fjomp_member *initial)
+static FJ_NOINLINE void bind_initial_thread(struct fjomp_member *initial, struct fjomp_team *team)
 {
+    team->primary.unbinds = fjomp_places()->resets;
     initial->placement = fjomp_initial_placement();
     fjomp_bind_to_place(initial->placement.place);
+}
+
+static FJ_COLD void unbind_initial_thread(struct fjomp_team *team)
+{
+    team->primary.unbinds = false;
+    team->region.outer->placement.place = -1;
+    fjomp_unbind();
 }
 
 /* For OMP_DISPLAY_AFFINITY. Each stock runtime has its own idea of a change. */
@@ -167,7 +176,7 @@ void fjomp_parallel_start(struct fjomp_team *team, void (*fn)(void *), void *dat
     /* A pool's threads stay free, or they would all crowd into the first place. */
     bool binds = settings->has_places && outer->placement.place < 0 && !fj_self->cpu_share;
     if (FJ_UNLIKELY(binds))
-        bind_initial_thread(outer);
+        bind_initial_thread(outer, team);
     if (FJ_UNLIKELY(settings->display_affinity))
         team->start.show_affinity = affinity_changes(team, &region, binds);
     if (memcmp(&region, &team->region, sizeof region) != 0)
@@ -186,6 +195,8 @@ void fjomp_parallel_end(void)
     fj_self->worker[FJ_TEAMS] = &team->region.outer->worker;
     count_in_pool(team, -1U);
     FJOMP_EVENT(region_end(team->observed));
+    if (FJ_UNLIKELY(team->primary.unbinds))
+        unbind_initial_thread(team);
     _Atomic unsigned *extra_busy = team->region.extra_busy;
     unsigned reserved = team->primary.reserved;
     fjomp_pool_put_back(team);

@@ -109,6 +109,7 @@ struct fjomp_team {
         unsigned threads;  /* so many members have one, the first included */
         unsigned reserved; /* its part of extra_busy */
         bool is_nested;    /* in a region of several threads */
+        bool unbinds;      /* it is bound only until this region ends */
         struct fjomp_shown {
             unsigned size, policy;
         } shown;                /* of its last outermost region, for OMP_DISPLAY_AFFINITY */

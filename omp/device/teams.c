@@ -142,5 +142,5 @@ void fjomp_league_run_at_once(void (*fn)(void *), void *data, unsigned teams, un
         FJ_MIN(around->region.active_level, league.icvs.max_active_levels);
     FJOMP_EVENT(next_league(teams));
     fjomp_parallel(run_teams, &league, FJ_MIN(teams, FJ_MAX(cpus, CONCURRENT_TEAMS)),
-                   omp_proc_bind_spread);
+                   around->settings->league_policy);
 }

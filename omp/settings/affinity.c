@@ -76,7 +76,8 @@ static size_t capture(char *buffer, size_t size, const char *format)
     unsigned level = member->team->region.level;
     while (level > 0 && outer->team->region.level == level)
         outer = outer->team->region.outer;
-    int place = fjomp_settings()->has_places ? fjomp_placement().place : -1;
+    bool is_free = !fjomp_settings()->has_places || (fjomp_places()->resets && !fj_self->is_bound);
+    int place = is_free ? -1 : fjomp_placement().place;
     struct fj_cpu_set *cpus =
         place < 0 ? fj_mask_now() : fj_cpu_set_copy(fjomp_places()->list.items[place]);
     struct fjomp_thread_facts facts = {

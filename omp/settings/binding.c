@@ -71,3 +71,9 @@ void fjomp_bind_to_place(int place)
         fj_warn("cannot bind a thread to processor %u (%s): check OMP_PLACES and GOMP_CPU_AFFINITY",
                 fj_cpu_set_next(cpus, 0), strerror(error));
 }
+
+void fjomp_unbind(void)
+{
+    const struct fj_cpu_set *cpus = fjomp_places()->mask;
+    fj_self->is_bound = fj_os_set_affinity(cpus->words, fj_cpu_set_bytes(cpus)) != 0;
+}

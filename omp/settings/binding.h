@@ -19,6 +19,8 @@ struct fjomp_placement fjomp_member_placement(struct fjomp_placement primary, un
 
 /* Moves the calling thread to PLACE. */
 void fjomp_bind_to_place(int place);
+/* Gives it the process's processors again. */
+void fjomp_unbind(void);
 bool fjomp_has_bound_a_thread(void);
 
 #endif

@@ -130,7 +130,7 @@ struct request {
     int64_t numbers[2];
     unsigned number_count;
     struct fj_cpu_sets listed;
-    bool verbose;
+    bool verbose, resets;
 };
 
 /* "[" item {"," item} "]", where item = range | "{" range {"," range} "}". Each processor of a bare
@@ -158,14 +158,14 @@ static bool scan_list(const char **text, unsigned capacity, struct fj_cpu_sets *
 
 static bool scan_term(const char **text, unsigned capacity, struct request *request)
 {
-    enum { VERBOSE, QUIET, GRANULARITY, LIST, NO_EFFECT };
+    enum { VERBOSE, QUIET, RESET, NO_RESET, GRANULARITY, LIST, NO_EFFECT };
     static const struct fj_word modifiers[] = {
         {"verbose", VERBOSE},         {"noverbose", QUIET},
         {"granularity", GRANULARITY}, {"gran", GRANULARITY},
         {"proclist", LIST},           {"respect", NO_EFFECT},
         {"norespect", NO_EFFECT},     {"warnings", NO_EFFECT},
-        {"nowarnings", NO_EFFECT},    {"reset", NO_EFFECT},
-        {"noreset", NO_EFFECT},       {"duplicates", NO_EFFECT},
+        {"nowarnings", NO_EFFECT},    {"reset", RESET},
+        {"noreset", NO_RESET},        {"duplicates", NO_EFFECT},
         {"noduplicates", NO_EFFECT},  {NULL, 0}};
     static const struct fj_word types[] = {
         {"none", NONE},         {"disabled", NONE},     {"compact", COMPACT},
@@ -185,8 +185,10 @@ static bool scan_term(const char **text, unsigned capacity, struct request *requ
         return fj_scan_char(text, '=') && fj_scan_word(text, units, &request->granularity);
     if (modifier == LIST)
         return scan_list(text, capacity, &request->listed);
-    if (modifier != NO_EFFECT)
+    if (modifier == VERBOSE || modifier == QUIET)
         request->verbose = modifier == VERBOSE;
+    if (modifier == RESET || modifier == NO_RESET)
+        request->resets = modifier == RESET;
     return true;
 }
 
@@ -284,6 +286,7 @@ struct fjomp_kmp_affinity fjomp_parse_kmp_affinity(const char *text, const struc
     }
     fj_cpu_sets_truncate(&request.listed, 0);
     affinity.verbose = valid && request.verbose;
+    affinity.resets = valid && request.resets;
     if (affinity.parsed.places.count > 0) {
         widen(&affinity.parsed.places, mask, root, (enum fj_unit)request.granularity);
         affinity.policy = request.type == BALANCED ? omp_proc_bind_spread : omp_proc_bind_close;

@@ -12,7 +12,7 @@ struct fjomp_parsed_places fjomp_parse_hw_subset(const char *text, const struct 
 struct fjomp_kmp_affinity {
     struct fjomp_parsed_places parsed; /* one for each thread in turn, or none */
     int policy; /* an omp_proc_bind_t, or -1 if TEXT leaves it to other variables */
-    bool verbose;
+    bool verbose, resets;
 };
 
 struct fjomp_kmp_affinity fjomp_parse_kmp_affinity(const char *text, const struct fj_cpu_set *mask,

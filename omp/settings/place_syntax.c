@@ -143,11 +143,12 @@ static bool scan_entry(struct parser *parser)
     return valid;
 }
 
+static const struct fj_word names[] = {{"threads", FJ_UNIT_THREAD},    {"cores", FJ_UNIT_CORE},
+                                       {"sockets", FJ_UNIT_SOCKET},    {"ll_caches", FJ_UNIT_CACHE},
+                                       {"numa_domains", FJ_UNIT_NODE}, {NULL, 0}};
+
 static bool scan_places(struct parser *parser, const struct fj_cpu_set *mask, const char *root)
 {
-    static const struct fj_word names[] = {
-        {"threads", FJ_UNIT_THREAD},  {"cores", FJ_UNIT_CORE},        {"sockets", FJ_UNIT_SOCKET},
-        {"ll_caches", FJ_UNIT_CACHE}, {"numa_domains", FJ_UNIT_NODE}, {NULL, 0}};
     int64_t unit;
     int64_t count = UINT_MAX;
     if (!fj_scan_word(&parser->at, names, &unit)) {
@@ -195,9 +196,13 @@ struct fjomp_parsed_places fjomp_parse_places(const char *text, const struct fj_
     struct parser parser = {text, mask->capacity,
                             .fault = "expected threads, cores, ll_caches, numa_domains, sockets, "
                                      "or a list such as {0,1},{2,3} or {0:2}:4:2"};
-    if (!scan_places(&parser, mask, root) || !fj_scan_end(parser.at))
-        return no_places(&parser, parser.fault);
-    return fjomp_confine_places(parser.places, mask);
+    if (scan_places(&parser, mask, root) && fj_scan_end(parser.at))
+        return fjomp_confine_places(parser.places, mask);
+    struct fjomp_parsed_places parsed = no_places(&parser, parser.fault);
+    int64_t unit = FJ_UNIT_CORE;
+    fj_scan_prefix(&text, names, &unit);
+    parsed.nearest = fj_word_name(names, unit);
+    return parsed;
 }
 
 /* FIRST[-LAST[:STRIDE]] */

@@ -9,6 +9,7 @@ enum { FJOMP_MAX_PLACES = 65536 };
 struct fjomp_parsed_places {
     struct fj_cpu_sets places; /* none if TEXT is of no use */
     const char *fault;         /* why not, or else why some were left out, or NULL */
+    const char *nearest; /* if TEXT is malformed: the name that it starts with, or else "cores" */
 };
 
 /* Places hold only processors of MASK. ROOT is as in topology.h. */

@@ -19,8 +19,26 @@ static struct fj_cpu_sets reported(struct fjomp_parsed_places parsed, const char
     return parsed.places;
 }
 
+/* libomp binds threads even if OMP_PLACES is malformed, or has a name that only it knows. TEXT
+ * becomes the one that was used, or NULL. */
+static struct fj_cpu_sets places_named(const char **text, const struct fj_cpu_set *mask)
+{
+    struct fjomp_parsed_places parsed = fjomp_parse_places(*text, mask, "");
+    if (parsed.nearest && fjomp_has_libomp_code()) {
+        char verdict[48];
+        snprintf(verdict, sizeof verdict, "is taken as %s:", parsed.nearest);
+        fj_warn_of_value("OMP_PLACES", *text, verdict, parsed.fault);
+        *text = parsed.nearest;
+        return fjomp_parse_places(*text, mask, "").places;
+    }
+    struct fj_cpu_sets list = reported(parsed, "OMP_PLACES", *text, true);
+    *text = list.count ? *text : NULL;
+    return list;
+}
+
+/* With no WORDING to set, it silently finds what the real libgomp would. */
 static struct fj_cpu_sets places_within(const struct fjomp_environment *environment,
-                                        const struct fj_cpu_set *mask, bool warn)
+                                        const struct fj_cpu_set *mask, const char **wording)
 {
     const struct fjomp_value *bind = &environment->values[FJOMP_OMP_PROC_BIND];
     const char *places = environment->values[FJOMP_OMP_PLACES].text;
@@ -28,10 +46,14 @@ static struct fj_cpu_sets places_within(const struct fjomp_environment *environm
     struct fj_cpu_sets list = {0};
     if (bind->given && bind->number == omp_proc_bind_false)
         return list;
-    if (places)
-        list = reported(fjomp_parse_places(places, mask, ""), "OMP_PLACES", places, warn);
+    if (places && wording) {
+        *wording = places;
+        list = places_named(wording, mask);
+    } else if (places) {
+        list = fjomp_parse_places(places, mask, "").places;
+    }
     if (!list.count && cpus)
-        list = reported(fjomp_parse_cpu_affinity(cpus, mask), "GOMP_CPU_AFFINITY", cpus, warn);
+        list = reported(fjomp_parse_cpu_affinity(cpus, mask), "GOMP_CPU_AFFINITY", cpus, wording);
     if (!list.count && bind->given)
         list = fj_topology_divide("", mask, FJ_UNIT_THREAD);
     return list;
@@ -44,7 +66,7 @@ static bool libgomp_narrowed(const struct fjomp_environment *environment,
 {
     if (fj_cpu_set_equal(original, now) || !fjomp_has_real_libgomp())
         return false;
-    struct fj_cpu_sets list = places_within(environment, original, false);
+    struct fj_cpu_sets list = places_within(environment, original, NULL);
     bool narrowed = list.count && fj_cpu_set_equal(list.items[0], now);
     fj_cpu_sets_truncate(&list, 0);
     return narrowed;
@@ -70,9 +92,10 @@ static struct fjomp_places places_for(const struct fjomp_environment *environmen
         places.list = reported(affinity.parsed, "KMP_AFFINITY", affinity_text, true);
         places.policy = affinity.policy;
         places.verbose = affinity.verbose;
+        places.resets = affinity.resets;
     }
     if (places.policy < 0)
-        places.list = places_within(environment, mask, true);
+        places.list = places_within(environment, mask, &places.wording);
     /* Threads that are otherwise free must still keep to the subset. */
     if (is_narrowed && places.list.count == 0) {
         fj_cpu_sets_append(&places.list, fj_cpu_set_copy(mask));

@@ -115,14 +115,19 @@ static struct fjomp_icvs initial_icvs(void)
     };
 }
 
-static void display(bool verbose)
+/* With the user's ENTRIES, it is the display of KMP_SETTINGS. */
+static void display(bool verbose, char *const *entries)
 {
     struct fjomp_environment shown = environment;
     shown.values[FJOMP_FJ_THREADS].number = fj_environment_threads();
-    char *list = shown.values[FJOMP_OMP_PLACES].text = fjomp_places_text(&places.list);
+    char *list = shown.values[FJOMP_OMP_PLACES].text =
+        entries && places.wording ? fj_copy_text(places.wording) : fjomp_places_text(&places.list);
     char *format = shown.values[FJOMP_OMP_AFFINITY_FORMAT].text =
         fjomp_copy_affinity_format(VALUE(OMP_AFFINITY_FORMAT).text);
-    fjomp_show_environment(&shown, verbose, stderr);
+    if (entries)
+        fjomp_show_like_libomp(&shown, entries, stderr);
+    else
+        fjomp_show_environment(&shown, verbose, stderr);
     free(format);
     free(list);
 }
@@ -145,6 +150,7 @@ static void settle(unsigned cpus)
         .teams_thread_limit = (int)VALUE(OMP_TEAMS_THREAD_LIMIT).number,
         .offload = (enum fjomp_offload)VALUE(OMP_TARGET_OFFLOAD).number,
         .library = (int)VALUE(KMP_LIBRARY).number,
+        .league_policy = (unsigned)VALUE(KMP_TEAMS_PROC_BIND).number,
         .libomp_throttles = VALUE(KMP_ENABLE_TASK_THROTTLING).number,
         .cancellation = VALUE(OMP_CANCELLATION).number,
         .display_affinity = VALUE(OMP_DISPLAY_AFFINITY).number,
@@ -173,11 +179,13 @@ static void read_settings(void)
     bool from_start = fjomp_is_needed_from_start();
     char **entries = fjomp_environment_entries(from_start);
     fjomp_read_environment(&requested, entries);
-    free(entries);
     places = fjomp_choose_places(&requested, from_start);
     settle(fj_cpus_within_quota(places.cpus_in_mask));
+    if (VALUE(KMP_SETTINGS).number)
+        display(true, entries);
     if (VALUE(OMP_DISPLAY_ENV).number != FJOMP_DISPLAY_NOTHING)
-        display(VALUE(OMP_DISPLAY_ENV).number == FJOMP_DISPLAY_VERBOSE);
+        display(VALUE(OMP_DISPLAY_ENV).number == FJOMP_DISPLAY_VERBOSE, NULL);
+    free(entries);
     errno = program_errno;
     fj_store(&ready, true, release);
 }
@@ -221,7 +229,8 @@ void fjomp_settings_apply(const char *entry)
     fjomp_settings();
     unsigned stripe = fjomp_take_stripe(&settings), cpus = settings.cpus;
     struct fjomp_icvs before = settings.icvs;
-    if (chooses_places(fjomp_override_variable(&requested, entry)) && !fjomp_has_bound_a_thread()) {
+    enum fjomp_variable variable = fjomp_override_variable(&requested, entry);
+    if (chooses_places(variable) && !fjomp_has_bound_a_thread()) {
         places = fjomp_choose_places(&requested, false);
         cpus = fj_cpus_within_quota(places.cpus_in_mask);
     }
@@ -229,6 +238,8 @@ void fjomp_settings_apply(const char *entry)
     fj_backoff_set_patience(settings.wait_ns);
     fjomp_release_stripe(stripe);
     follow_changes(&before);
+    if (variable == FJOMP_KMP_SETTINGS && VALUE(KMP_SETTINGS).number)
+        display(true, (char *[]){(char *)entry, NULL});
     errno = program_errno;
 }
 
@@ -249,5 +260,5 @@ void fjomp_icvs_for_level(struct fjomp_icvs *icvs, unsigned level)
 void omp_display_env(int verbose)
 {
     fjomp_settings();
-    display(verbose);
+    display(verbose, NULL);
 }

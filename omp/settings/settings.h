@@ -20,8 +20,9 @@ struct fjomp_settings {
     int teams;              /* OMP_NUM_TEAMS, or 0 */
     int teams_thread_limit; /* OMP_TEAMS_THREAD_LIMIT, or 0 */
     enum fjomp_offload offload;
-    int library;           /* KMP_LIBRARY, an enum fjomp_library */
-    bool libomp_throttles; /* KMP_ENABLE_TASK_THROTTLING */
+    int library;            /* KMP_LIBRARY, an enum fjomp_library */
+    unsigned league_policy; /* KMP_TEAMS_PROC_BIND, an omp_proc_bind_t */
+    bool libomp_throttles;  /* KMP_ENABLE_TASK_THROTTLING */
     bool cancellation;
     bool display_affinity;
     bool has_places;             /* threads are bound to places */

@@ -66,6 +66,10 @@ const struct fjomp_syntax fjomp_display_syntax =
 const struct fjomp_syntax fjomp_library_syntax =
     CHOICE("throughput, turnaround or serial", {"THROUGHPUT", FJOMP_LIBRARY_THROUGHPUT},
            {"TURNAROUND", FJOMP_LIBRARY_TURNAROUND}, {"SERIAL", FJOMP_LIBRARY_SERIAL});
+const struct fjomp_syntax fjomp_league_policy_syntax =
+    CHOICE("spread, close or primary", {"SPREAD", omp_proc_bind_spread},
+           {"TRUE", omp_proc_bind_spread}, {"CLOSE", omp_proc_bind_close},
+           {"PRIMARY", omp_proc_bind_primary}, {"FALSE", omp_proc_bind_primary});
 const struct fjomp_syntax fjomp_offload_syntax =
     CHOICE("default, mandatory or disabled", {"DEFAULT", FJOMP_OFFLOAD_DEFAULT},
            {"MANDATORY", FJOMP_OFFLOAD_MANDATORY}, {"DISABLED", FJOMP_OFFLOAD_DISABLED});

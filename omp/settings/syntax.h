@@ -31,10 +31,11 @@ enum fjomp_library { FJOMP_LIBRARY_THROUGHPUT, FJOMP_LIBRARY_TURNAROUND, FJOMP_L
 
 extern const struct fjomp_syntax fjomp_affinity_format_syntax, fjomp_allocator_syntax,
     fjomp_block_time_syntax, fjomp_boolean_syntax, fjomp_byte_size_syntax, fjomp_display_syntax,
-    fjomp_levels_syntax, fjomp_library_syntax, fjomp_limit_syntax, fjomp_natural_syntax,
-    fjomp_offload_syntax, fjomp_policies_syntax, fjomp_pool_size_syntax, fjomp_positive_syntax,
-    fjomp_schedule_syntax, fjomp_spin_count_syntax, fjomp_stack_size_syntax, fjomp_switch_syntax,
-    fjomp_team_sizes_syntax, fjomp_text_syntax, fjomp_tool_syntax, fjomp_wait_policy_syntax;
+    fjomp_league_policy_syntax, fjomp_levels_syntax, fjomp_library_syntax, fjomp_limit_syntax,
+    fjomp_natural_syntax, fjomp_offload_syntax, fjomp_policies_syntax, fjomp_pool_size_syntax,
+    fjomp_positive_syntax, fjomp_schedule_syntax, fjomp_spin_count_syntax, fjomp_stack_size_syntax,
+    fjomp_switch_syntax, fjomp_team_sizes_syntax, fjomp_text_syntax, fjomp_tool_syntax,
+    fjomp_wait_policy_syntax;
 
 /* Sets VALUE only if the whole of TEXT is valid. */
 bool fjomp_parse_value(const struct fjomp_syntax *syntax, const char *text,

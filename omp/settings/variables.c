@@ -111,9 +111,14 @@ static void match_entry(struct fjomp_environment *environment, const char *entry
     }
 }
 
+static bool starts_with(const char *entry, const char *prefix)
+{
+    return strncmp(entry, prefix, strlen(prefix)) == 0;
+}
+
 static bool mentions_libomp(char *const *entries)
 {
-    while (*entries && strncmp(*entries, "KMP_", strlen("KMP_")) != 0)
+    while (*entries && !starts_with(*entries, "KMP_"))
         entries++;
     return *entries;
 }
@@ -177,5 +182,27 @@ void fjomp_show_environment(const struct fjomp_environment *environment, bool ve
                 show_line(index, at->device, &at->value, out);
     }
     fputs("OPENMP DISPLAY ENVIRONMENT END\n", out);
+    funlockfile(out);
+}
+
+void fjomp_show_like_libomp(const struct fjomp_environment *environment, char *const *entries,
+                            FILE *out)
+{
+    flockfile(out);
+    fputs("\nUser settings:\n\n", out);
+    for (; *entries; entries++)
+        if (starts_with(*entries, "KMP_") || starts_with(*entries, "OMP_") ||
+            starts_with(*entries, "GOMP_"))
+            fprintf(out, "   %s\n", *entries);
+    fputs("\nEffective settings:\n\n", out);
+    for (enum fjomp_variable index = 0; index < FJOMP_VARIABLE_COUNT; index++) {
+        const struct variable *variable = &variables[index];
+        if (variable->flags & HIDDEN)
+            continue;
+        fprintf(out, "   %s=", variable->name);
+        variable->syntax->show(variable->syntax, &environment->values[index], out);
+        fputc('\n', out);
+    }
+    fputc('\n', out);
     funlockfile(out);
 }

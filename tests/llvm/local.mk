@@ -1,5 +1,5 @@
-TESTS += tests/llvm/entry_points.c tests/llvm/atomics.c tests/llvm/constructs.c \
-	tests/llvm/fortran.f90 tests/llvm/mixed.sh tests/llvm/sanitizer.sh
+TESTS += tests/llvm/entry_points.c tests/llvm/atomics.c tests/llvm/binding.c \
+	tests/llvm/constructs.c tests/llvm/fortran.f90 tests/llvm/mixed.sh tests/llvm/sanitizer.sh
 EXTRA_DIST += tests/llvm/half.c tests/llvm/half.h tests/llvm/halves.c
 
 # The tests of OpenMP's constructs, built by clang, and then the torture run with both compilers.

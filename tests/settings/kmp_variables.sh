@@ -57,12 +57,26 @@ gives calls "places={$first}" "DEFAULTS=KMP_AFFINITY=granularity=fine,proclist=[
 gives calls threads=5,5,5 DEFAULTS=OMP_NUM_THREADS=5
 has "verbose displays the binding" "$(run mixed KMP_AFFINITY=verbose,compact OMP_AFFINITY_FORMAT=bound%n)" bound1
 
+said=$(run mixed KMP_SETTINGS=1 KMP_OTHER=x OMP_NUM_THREADS=3,2 OMP_PLACES='sockets(1)')
+has "KMP_SETTINGS lists what was typed" "${said%Effective settings:*}" $'\n   KMP_OTHER=x\n'
+for line in OMP_NUM_THREADS=3,2 OMP_NESTED=TRUE 'OMP_PLACES=sockets(1)' KMP_TEAMS_PROC_BIND=SPREAD; do
+    has "and then $line" "${said#*Effective settings:}" $'\n   '"$line"$'\n'
+done
+has "a program may ask for that list" "$(run calls DEFAULTS=KMP_SETTINGS=1)" "Effective settings:"
+
+for pair in 'threads():threads' 'Sockets(:sockets' l2_caches:cores '{0:cores'; do
+    said=$(run mixed "OMP_PLACES=${pair%:*}")
+    has "OMP_PLACES=${pair%:*} warns" "${said%%$'\n'*}" "is taken as ${pair#*:}:"
+    is "and stands for ${pair#*:}" "${said#*$'\n'}" "$(run mixed "OMP_PLACES=${pair#*:}")"
+done
+gives gcc-only places= OMP_PLACES=l2_caches
+
 is "KMP_BLOCKTIME=infinite" "$(run mixed-idle KMP_BLOCKTIME=infinite OMP_WAIT_POLICY=passive)" awake
 is "KMP_BLOCKTIME=0" "$(run mixed-idle KMP_BLOCKTIME=0 OMP_WAIT_POLICY=active)" sleeps
 is "KMP_LIBRARY=turnaround" "$(run mixed-idle KMP_LIBRARY=turnaround)" awake
 is "KMP_LIBRARY=throughput" "$(run mixed-idle KMP_LIBRARY=throughput OMP_WAIT_POLICY=active)" sleeps
 
-for bad in KMP_{AFFINITY,BLOCKTIME,HW_SUBSET,LIBRARY,STACKSIZE}=-wrong; do
+for bad in KMP_{AFFINITY,BLOCKTIME,HW_SUBSET,LIBRARY,SETTINGS,STACKSIZE,TEAMS_PROC_BIND}=-wrong; do
     said=$(run mixed "$bad")
     has "$bad warns" "${said%%$'\n'*}" "libfj: ${bad%=*}='-wrong' is ignored"
     is "$bad does no more" "${said#*$'\n'}" "$(run mixed)"
@@ -70,7 +84,7 @@ done
 
 usual=$(run gcc-only)
 for setting in KMP_AFFINITY=compact KMP_HW_SUBSET=1c,1t KMP_LIBRARY=serial KMP_STACKSIZE={256k,900G,bad} \
-    KMP_BLOCKTIME=bad KMP_DUPLICATE_LIB_OK=TRUE; do
+    KMP_BLOCKTIME=bad KMP_SETTINGS=1 KMP_DUPLICATE_LIB_OK=TRUE; do
     is "GCC's code alone ignores $setting" "$(run gcc-only "$setting")" "$usual"
 done
 is "and KMP_BLOCKTIME" "$(run gcc-idle KMP_BLOCKTIME=infinite)" sleeps

@@ -60,7 +60,7 @@ void fjomp_task_drop(struct fjomp_member *member, struct fj_task *allocated);
  * function and data. A face may then use libfj/sched/task.h and throttle.h directly. */
 static inline bool fjomp_tasks_are_plain(const struct fjomp_member *member)
 {
-    return (member->mode | (uintptr_t)member->worker.context) == 0;
+    return ((member->mode & ~FJOMP_ALONE) | (uintptr_t)member->worker.context) == 0;
 }
 
 /* libomp runs a new task at once only when the queue that it would join is full. */

@@ -85,6 +85,10 @@ void fjomp_member_begin(struct fjomp_member *member)
                                                 : 0;
     if (settings->cancellation || fjomp_listening())
         member->mode |= FJOMP_GENERAL;
+    if (member->worker.is_alone && settings->max_task_priority > 0) {
+        member->worker.sequence.has_priorities = true;
+        member->mode |= FJOMP_RANKED;
+    }
     member->singles.met = team->start.singles;
     fjomp_share_rewind(&member->share, team->start.first_share);
     if (FJ_UNLIKELY(settings->has_places || settings->display_affinity))

@@ -24,12 +24,13 @@ struct fjomp_group {
     void *own_copies; /* a worksharing construct's, if this member frees them */
 };
 
-/* Bits of fjomp_member.mode, which is 0 while tasks may take the fast paths. */
+/* Bits of fjomp_member.mode, which is 0 or FJOMP_ALONE while tasks may take the fast paths. */
 enum {
     FJOMP_UNDEFERRED = 1, /* outside any region, or in a final task */
     FJOMP_FINAL = 2,
     FJOMP_GENERAL = 4, /* cancellation or a listener needs a look at each task */
     FJOMP_ALONE = 8,   /* in a team of one */
+    FJOMP_RANKED = 16, /* and its tasks may have priorities */
 };
 
 /* Where a team waits for its next region. See team_pool.c. */

@@ -1,6 +1,9 @@
 /* A ready task is in up to three pairing heaps (Fredman, Sedgewick, Sleator and Tarjan, 1986): the
  * worker's, its parent's and its taskgroup's. Where the newest goes first, a heap is just a list.
  *
+ * Tasks with no node wait in the deque at first, where the usual spawn and taskwait find them. All
+ * of those are newer than any in the heaps, and move there before anything looks at a heap.
+ *
  * Only the worker's own thread touches them. Other threads fulfil events, and those reach it as
  * empty tasks in its mailbox. */
 #include "libfj/sched/sequence.h"
@@ -118,7 +121,7 @@ static void prefetch_successors(const struct fj_node *node)
     }
 }
 
-void fj_sequence_push(struct fj_worker *worker, struct fj_task *task)
+FJ_INLINE void enter(struct fj_worker *worker, struct fj_task *task)
 {
     struct fj_queued *entry = fj_block_take(&worker->blocks, 0, 0);
     struct fj_ready *members = fellow_members_of(task);
@@ -136,6 +139,26 @@ void fj_sequence_push(struct fj_worker *worker, struct fj_task *task)
     join(siblings_of(task), entry, CHILDREN, is_awaited(task) ? AWAITED + now : now);
     if (members)
         join(members, entry, MEMBERS, now);
+}
+
+static FJ_NOINLINE void empty_deque(struct fj_worker *worker)
+{
+    struct fj_claim claim = fj_deque_claim_own(&worker->deque);
+    for (int64_t index = claim.first; index < claim.end; index++)
+        enter(worker, *fj_deque_slot(&worker->deque, index));
+    fj_deque_unclaim(&worker->deque, claim.end);
+}
+
+FJ_INLINE void complete_heaps(struct fj_worker *worker)
+{
+    if (fj_deque_size(&worker->deque) > 0)
+        empty_deque(worker);
+}
+
+void fj_sequence_push(struct fj_worker *worker, struct fj_task *task)
+{
+    complete_heaps(worker);
+    enter(worker, task);
 }
 
 void fj_sequence_await(struct fj_worker *worker, struct fj_node *node)
@@ -212,6 +235,27 @@ FJ_INLINE struct fj_queued *choose(struct fj_worker *worker, enum fj_scope scope
     }
 }
 
+/* Whether the newest of all tasks is in the deque, and is the first choice of a wait in SCOPE. */
+FJ_INLINE bool prefers_newest(const struct fj_worker *worker, enum fj_scope scope)
+{
+    const struct fj_deque *deque = &worker->deque;
+    if (fj_deque_size(deque) <= 0)
+        return false;
+    const struct fj_frame *parent =
+        (*fj_deque_slot(deque, fj_load(&deque->bottom, relaxed) - 1))->parent;
+    return scope == FJ_MEMBERS ? parent->group == worker->frame->group
+                               : scope == FJ_AWAITED && parent == worker->frame;
+}
+
+FJ_INLINE struct fj_task *take_next(struct fj_worker *worker, enum fj_scope scope)
+{
+    if (prefers_newest(worker, scope))
+        return fj_pop(worker);
+    complete_heaps(worker);
+    struct fj_queued *entry = choose(worker, scope);
+    return entry ? take(worker, entry) : NULL;
+}
+
 FJ_INLINE void run(struct fj_worker *worker, struct fj_task *task)
 {
     /* A parent that has ended may be freed with the task. */
@@ -244,15 +288,14 @@ struct fj_task *fj_sequence_take(struct fj_worker *worker, enum fj_scope scope)
 {
     if (has_mail(worker))
         end_fulfilled_tasks(worker);
-    struct fj_queued *entry = choose(worker, scope);
-    return entry ? take(worker, entry) : NULL;
+    return take_next(worker, scope);
 }
 
 void fj_sequence_run_children(struct fj_worker *worker)
 {
-    const struct fj_ready *children = &worker->frame->task_frame->ready;
-    while (children->best && !has_mail(worker))
-        run(worker, take(worker, children->best));
+    for (struct fj_task *task;
+         !has_mail(worker) && fj_has_children(worker) && (task = take_next(worker, FJ_AWAITED));)
+        run(worker, task);
 }
 
 struct idle {
@@ -281,11 +324,11 @@ void fj_sequence_wait(struct fj_worker *worker, const struct fj_wait *wait)
 {
     fj_credit_settle(worker);
     while (!wait->done(wait->subject, wait->value)) {
-        struct fj_queued *entry;
+        struct fj_task *task;
         if (has_mail(worker))
             end_fulfilled_tasks(worker);
-        else if ((entry = choose(worker, wait->scope)) != NULL)
-            run(worker, take(worker, entry));
+        else if ((task = take_next(worker, wait->scope)) != NULL)
+            run(worker, task);
         else if (!await_news(worker, wait))
             return;
     }

@@ -1,4 +1,4 @@
-/* The queue of a worker that is alone in its arena. It stands in for the deque, and gives libgomp's
+/* The queue of a worker that is alone in its arena. It gives libgomp's
  * order: a run on one thread is repeatable, so programs come to rely on that. The highest priority
  * always goes first. Among equals, a wait takes
  *

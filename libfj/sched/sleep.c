@@ -119,7 +119,7 @@ void fj_announce_push(struct fj_worker *worker, const struct fj_frame *parent,
         return;
     fj_fence();
     if (notices & FJ_FENCED) {
-        if (fj_membarrier_is_ready())
+        if (fj_membarrier_is_ready() || worker->is_alone)
             atomic_fetch_and(&worker->arena->notices, ~FJ_FENCED);
         else if (++worker->fenced_pushes == MANY_FENCED_PUSHES)
             fj_membarrier_register_in_background();

@@ -98,7 +98,7 @@ static inline void fj_task_adopt(struct fj_worker *worker, struct fj_task *task)
 static inline void fj_task_push(struct fj_worker *worker, struct fj_task *task,
                                 const struct fj_frame *parent)
 {
-    if (FJ_UNLIKELY(worker->is_alone))
+    if (FJ_UNLIKELY(worker->is_alone) && (task->node || worker->sequence.has_priorities))
         return fj_sequence_push(worker, task);
     if (FJ_UNLIKELY(task->priority > 0)) {
         fj_mailbox_post(worker, task);

@@ -142,10 +142,11 @@ struct fj_worker {
     struct fj_nesting helping;
     size_t stack_allowance;
     unsigned optional_helps, fenced_pushes;
-    bool is_alone; /* it uses `sequence`, and not its deque */
+    bool is_alone; /* it runs its tasks in the order of sequence.h */
     struct fj_sequence {
         struct fj_ready ready;
         int64_t clock;
+        bool has_priorities; /* its tasks may, so none waits in the deque */
     } sequence;
     struct fj_thief thief;
     struct fj_blocks blocks;

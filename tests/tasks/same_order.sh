@@ -5,10 +5,12 @@
 
 count=${FJ_TEST_LARGE:+5000}
 count=${count:-256}
-export OMP_MAX_TASK_PRIORITY=2 OMP_CANCELLATION=true
 
 # Seeds on which libgomp itself crashes or hangs are left out, but they must be few.
-same_order() {
+same_order() (
+    # Either setting keeps tasks off the fast paths.
+    [[ $* != *priority* ]] || export OMP_MAX_TASK_PRIORITY=2
+    [[ $* != *cancel* ]] || export OMP_CANCELLATION=true
     ./traces 0 "$count" "$@" >theirs 2>/dev/null && preloaded ./traces 0 "$count" "$@" >ours &&
         head -n 1 theirs | grep -v libfj | grep -q libgomp && head -n 1 ours | grep -q libfj &&
         paste -d '\n' theirs ours | awk -v count="$count" -v features="$*" '
@@ -24,7 +26,7 @@ same_order() {
                 print differ + 0, "of", compared + 0, "programs differ"
                 exit differ || compared < count * 3 / 4
             }'
-}
+)
 
 ok "the program builds" compile -Wall -Wextra "$FJ_SOURCE/tests/tasks/traces.c" -o traces -ldl
 # libgomp crashes when a wait meets a higher priority that is not its child's, hence "flat".

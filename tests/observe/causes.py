@@ -84,7 +84,8 @@ def cxx_names_are_short():
     constructs = report(build("names.cc", "names", compiler="CXX"))["profile"]["constructs"]
     same(sorted(site["function"].split("._omp_fn")[0] for site in constructs
                 if site["kind"] == "parallel"),
-         ["main::{lambda#1}::operator()", "outer::Solver::operator<", "outer::Solver::step"])
+         [("_ZN5outer7refusedI" + "SD_" * 30)[:80] + "...",
+          "main::{lambda#1}::operator()", "outer::Solver::operator<", "outer::Solver::step"])
 
 
 if ENV["CXX"] and HAS_NAMES:

@@ -27,8 +27,18 @@ template <typename T> struct Solver {
 } // namespace
 } // namespace outer
 
+// GCC mangles some nested lambdas in a way that its own demangler refuses.
+#define TEN "SD_SD_SD_SD_SD_SD_SD_SD_SD_SD_"
+void refused() asm("_ZN5outer7refusedI" TEN TEN TEN);
+void refused()
+{
+#pragma omp parallel
+    sink = 4;
+}
+
 int main()
 {
+    refused();
     using Table = std::map<std::string, std::vector<std::string>>;
     outer::Solver<Table> solver;
     solver.step(Table(), Table());

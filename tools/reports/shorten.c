@@ -66,7 +66,11 @@ char *readable_name(const char *symbol)
         strip_brackets(demangled);
     const char *name = demangled && *demangled ? demangled : stem;
     size_t excess = strlen(name) > LONGEST_NAME ? strlen(name) - LONGEST_NAME : 0;
-    char *result = format("%s%s%s", excess ? "..." : "", name + excess, symbol + length);
+    /* A qualified name says most at its end, and a mangled one at its start. */
+    char *result = !excess ? format("%s%s", name, symbol + length)
+                   : starts_with(name, "_Z")
+                       ? format("%.*s...%s", LONGEST_NAME, name, symbol + length)
+                       : format("...%s%s", name + excess, symbol + length);
     free(demangled);
     free(stem);
     return result;

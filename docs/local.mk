@@ -1,5 +1,5 @@
 dist_man_MANS += docs/fj.3 docs/fjrun.1 docs/libfj.7
-dist_doc_DATA += \
+dist_doc_DATA += NEWS \
 	docs/compatibility.md \
 	docs/design.md \
 	docs/installing.md \

@@ -8,7 +8,7 @@
 
 static const char help[] =
     "Usage: fjrun [OPTION]... PROGRAM [ARGUMENT]...\n"
-    "Run an OpenMP program built by GCC on libfj, in place of libgomp.\n"
+    "Run an OpenMP program on libfj, in place of libgomp, libomp or libiomp5.\n"
     "\n"
     "Reports:\n"
     "  --stats            count regions, tasks and steals, and time each worker\n"

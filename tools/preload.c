@@ -70,6 +70,21 @@ static bool can_load(const char *library)
     return handle && dlclose(handle) == 0;
 }
 
+/* In a conda environment the runtimes' names are libfj's: see packaging/conda/switch. */
+static char *find_replaced(const char *name)
+{
+    char *ours = find_libfj(), *guess = format("%s/replaced/%s", dirname(ours), name);
+    char *path = realpath(guess, NULL);
+    free(guess);
+    free(ours);
+    return path;
+}
+
+char *find_libgomp(void)
+{
+    return find_replaced("libgomp.so.1") ?: format("libgomp.so.1");
+}
+
 char *find_libomp(const char *file)
 {
     if (file) {
@@ -80,6 +95,9 @@ char *find_libomp(const char *file)
             errx(EXIT_TROUBLE, "--libomp: %s", dlerror());
         return path;
     }
+    char *replaced = find_replaced("libomp.so");
+    if (replaced)
+        return replaced;
     static const char *const names[] = {"libomp.so.5", "libomp.so"};
     for (size_t i = 0; i < FJ_LENGTH(names); i++)
         if (can_load(names[i]))

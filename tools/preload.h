@@ -5,7 +5,10 @@
 /* What to preload for libfj, found relative to fjrun itself. Exits if it is missing. */
 char *find_libfj(void);
 
-/* What to preload for libomp: FILE if given, else the system's copy, else NULL. */
+/* What to preload for libgomp: the copy that libfj has replaced, or else the system's. */
+char *find_libgomp(void);
+
+/* Likewise for libomp, unless FILE is given. NULL if there is none. */
 char *find_libomp(const char *file);
 
 /* LIBRARY is an absolute path, or a name for the loader to look up. */

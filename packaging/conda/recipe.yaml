@@ -23,8 +23,16 @@ requirements:
     - gcc_${{ target_platform }}
     - sysroot_${{ target_platform }} 2.17.*
     - make
+  host:
+    - elfutils
+  # An environment need not upgrade for libfj: libdw keeps its ABI, and nothing links libgcc_s.
+  ignore_run_exports:
+    by_name:
+      - elfutils
+      - libgcc
   run:
     - __glibc >=2.17
+    - elfutils
     # It provides libgomp.so.1, and so must be installed first.
     - _openmp_mutex
 

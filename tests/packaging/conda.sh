@@ -11,13 +11,16 @@ for flavour in gnu llvm; do
     env=$PWD/$flavour
     mamba() { micromamba "$@" --yes --quiet --prefix "$env"; }
     runtimes() { (cd "$env/lib" && stat -c '%N %s' lib*omp*); }
-    compile -fPIE -pie "$subject" -o user -Wl,--disable-new-dtags,-rpath,"$env/lib"
+    compile -g -fPIE -pie "$subject" -o user -Wl,--disable-new-dtags,-rpath,"$env/lib"
     mamba create -c conda-forge "_openmp_mutex=*=*_$flavour" llvm-openmp libgcc >log 2>&1
     before=$(runtimes)
     is "$flavour: a program starts on the environment's runtime" "$(./user)" libgomp
     ok "$flavour: the package installs" mamba install -c "file://$FJ_BUILD/conda/channel" -c conda-forge libfj
     is "$flavour: the program is then on libfj" "$(./user)" libfj
     is "$flavour: and every name is ours" "$(realpath "$env"/lib/lib{gomp.so.1,omp.so,iomp5.so} | grep -vc /libfj/)" 0
+    gives "$flavour: fjrun compares with the runtime that was replaced" 0 "libfj agrees" \
+        "$env/bin/fjrun" --compare --runs 2 ./user team
+    gives "$flavour: and its reports name source lines" 0 "at subject.c:" "$env/bin/fjrun" --profile ./user
     mamba install -c conda-forge --force-reinstall llvm-openmp >log 2>&1
     has "$flavour: activation takes back a name that an update took" \
         "$(micromamba run --prefix "$env" realpath "$env/lib/libomp.so")" /libfj/

@@ -66,9 +66,9 @@ static void warm_up_stock(struct comparison *comparison, struct trial *trial)
     struct run run;
     struct served served = run_logged(comparison, trial, STOCK, &run);
     if (served.by == LIBFJ && !comparison->preloads[STOCK]) {
-        /* The program is linked with libfj, so its compiler's runtime is the one to preload. */
+        /* The program finds libfj by itself, so its compiler's runtime is the one to preload. */
         comparison->preloads[STOCK] =
-            served.uses_kmp ? find_libomp(comparison->options->libomp) : format("libgomp.so.1");
+            served.uses_kmp ? find_libomp(comparison->options->libomp) : find_libgomp();
         unmap_file(run.outputs[0]);
         unmap_file(run.errors);
         served = run_logged(comparison, trial, STOCK, &run);

@@ -232,7 +232,7 @@ static void free_solo_teams(struct fjomp_member *member)
     member->nested.solo = NULL;
 }
 
-void fjomp_pool_release(struct fjomp_member *member, bool waits)
+void fjomp_pool_release(struct fjomp_member *member, bool joins)
 {
     struct fjomp_team *doomed = NULL;
     fj_lock_take(&pool.lock);
@@ -246,7 +246,7 @@ void fjomp_pool_release(struct fjomp_member *member, bool waits)
     pool.spare = NULL;
     fj_lock_release(&pool.lock);
 
-    fjomp_threads_end(threads, waits);
+    fjomp_threads_end(threads, joins);
     for (struct fjomp_team *team = doomed, *next; team; team = next) {
         next = team->pooled.next;
         fjomp_threads_await_leaving(team);

@@ -28,9 +28,9 @@ static inline void fjomp_pool_put_back(struct fjomp_team *team)
         fj_store(&team->pooled.slot->team, team, seq_cst);
 }
 
-/* Frees the teams that an idle MEMBER keeps, and ends their threads and all spare ones. WAITS is as
+/* Frees the teams that an idle MEMBER keeps, and ends their threads and all spare ones. JOINS is as
  * for fjomp_threads_end. */
-void fjomp_pool_release(struct fjomp_member *member, bool waits);
+void fjomp_pool_release(struct fjomp_member *member, bool joins);
 
 /* In a child process, which has none of the pool's threads. */
 void fjomp_pool_forget(void);

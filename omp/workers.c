@@ -10,7 +10,8 @@
  * stores CALLED and IDLE, and the thread the others. The pool does not wait for a released thread
  * to notice, so a member has a lock, which its next thread waits for. A release comes before the
  * next word that covers the member, and a worker reads its state after the word, so it never runs a
- * region that is another's. */
+ * region that is another's. A thread that is called to exit stores ENDED (release), after which it
+ * uses nothing of the pool's or the listeners'. */
 #include "omp/workers.h"
 
 #include "libfj/base/fail.h"
@@ -22,7 +23,7 @@
 
 #include <stdlib.h>
 
-enum { IDLE, ASLEEP, CALLED, BUSY };
+enum { IDLE, ASLEEP, CALLED, BUSY, ENDED };
 
 /* Seldom enough to leave the primary thread's line alone while regions follow each other closely.
  */
@@ -143,11 +144,11 @@ static void thread_main(void *argument)
         fj_self->worker[FJ_TEAMS] = NULL;
         fj_lock_release(&member->runner.lock);
     }
-    free(thread);
+    fj_watch(FJ_EXITS);
+    fj_store(&thread->state, ENDED, release);
+    fj_os_wake(&thread->state, 1); /* if the record has gone, this only wakes a sleeper early */
 }
 
-/* The thread may be gone before the wake-up, which then does nothing or wakes another sleeper
- * early. */
 static void call(struct fjomp_thread *thread, struct fjomp_member *member)
 {
     thread->member = member;
@@ -201,25 +202,21 @@ void fjomp_threads_await_leaving(const struct fjomp_team *team)
     }
 }
 
-void fjomp_threads_end(struct fjomp_thread *list, bool waits)
+void fjomp_threads_end(struct fjomp_thread *list, bool joins)
 {
-    unsigned count = 0;
-    for (const struct fjomp_thread *thread = list; thread; thread = thread->next)
-        count++;
-    if (count == 0)
-        return;
-    pthread_t *handles = fj_allocate(count * sizeof *handles);
-    for (unsigned i = 0; i < count; i++) {
-        struct fjomp_thread *thread = list; /* which frees itself */
-        list = thread->next;
-        handles[i] = thread->handle;
-        if (!waits) /* first, as ThreadSanitizer reports one that is left ended and joinable */
+    for (struct fjomp_thread *thread = list; thread; thread = thread->next) {
+        if (!joins) /* first, as ThreadSanitizer reports one that is left ended and joinable */
             fj_os_thread_detach(thread->handle);
         call(thread, NULL);
     }
-    for (unsigned i = 0; waits && i < count; i++)
-        fj_os_thread_join(handles[i]);
-    free(handles);
+    for (struct fjomp_thread *thread = list, *next; thread; thread = next) {
+        for (uint32_t state; (state = fj_load(&thread->state, acquire)) != ENDED;)
+            fj_os_sleep(&thread->state, state, FJ_FOREVER);
+        if (joins)
+            fj_os_thread_join(thread->handle);
+        next = thread->next;
+        free(thread);
+    }
 }
 
 void fjomp_workers_start(struct fjomp_team *team, void (*fn)(void *), void *data)

@@ -30,9 +30,9 @@ struct fjomp_thread *fjomp_thread_release(struct fjomp_member *member);
 /* Until the threads that were released from TEAM have stopped using its memory. */
 void fjomp_threads_await_leaving(const struct fjomp_team *team);
 
-/* Ends a list of idle threads, and frees them. Only a program that asked for it WAITS, since their
- * destructors may need a mutex that it holds. */
-void fjomp_threads_end(struct fjomp_thread *list, bool waits);
+/* Ends a list of idle threads, and frees them. The listeners have heard of it on return. Only a
+ * program that asked for it JOINS them, since their destructors may need a mutex that it holds. */
+void fjomp_threads_end(struct fjomp_thread *list, bool joins);
 
 /* Lets members 1 to team->size - 1 run FN. */
 void fjomp_workers_start(struct fjomp_team *team, void (*fn)(void *), void *data);

@@ -27,7 +27,7 @@ def everything_is_counted_and_ends():
 
 @case
 def the_programs_threads_come_and_go():
-    seen = counts(program, "threads_in_turn", OMP_NUM_THREADS=3)
+    seen = counts(program, "threads_in_turn", OMP_NUM_THREADS=3, TOOL_LINGERS=1)
     same((seen["regions"], seen["implicit"], seen["tasks"], seen["open"]), (20, 60, 200, 0))
 
 

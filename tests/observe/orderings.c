@@ -352,12 +352,12 @@ static void *open_a_team(void *unused)
     return unused;
 }
 
-SCENE(exit_while_a_team_is_being_released)
+SCENE(exit_while_workers_run_their_destructors)
 {
     pthread_t thread;
     pthread_key_create(&farewell, take_leave);
     pthread_create(&thread, NULL, open_a_team, NULL);
-    pthread_detach(thread);
+    pthread_join(thread, NULL);
     while (!leaver || syscall(SYS_tgkill, getpid(), leaver, 0) == 0)
         sched_yield();
 }

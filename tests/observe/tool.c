@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
+#include <time.h>
 
 #define EXPECT(condition) \
     ((condition) ? (void)0 : (fprintf(stderr, "wrong: %s\n", #condition), abort()))
@@ -29,6 +30,7 @@ static __thread __attribute__((tls_model("initial-exec"))) struct scope {
     uint64_t what, id;
     struct scope *outer;
 } * innermost;
+static __thread __attribute__((tls_model("initial-exec"))) bool is_worker;
 
 static void scope(ompt_scope_endpoint_t endpoint, uint64_t what, uint64_t id)
 {
@@ -60,6 +62,7 @@ static void on_thread_begin(ompt_thread_t type, ompt_data_t *thread)
 {
     EXPECT(!thread->value && (type == ompt_thread_initial || type == ompt_thread_worker));
     thread->value = get_unique_id();
+    is_worker = type == ompt_thread_worker;
     counts[THREADS]++;
     counts[STILL_OPEN]++;
 }
@@ -67,6 +70,9 @@ static void on_thread_begin(ompt_thread_t type, ompt_data_t *thread)
 static void on_thread_end(ompt_data_t *thread)
 {
     EXPECT(thread == get_thread_data() && !innermost);
+    if (is_worker && getenv("TOOL_LINGERS"))
+        for (struct timespec left = {0, 5000000}; nanosleep(&left, &left);)
+            continue;
     counts[STILL_OPEN]--;
 }
 

@@ -28,11 +28,13 @@ TEST_TEAMS(the_whole_mark_is_deferred_whoever_makes_and_ends_the_tasks)
     }
 }
 
+/* They take turns, since threads that come to the mark together may each defer one more batch. */
 TEST_TEAMS(the_mark_is_the_teams_and_not_each_threads)
 {
     int ran = 0, done = 0, each = 4 * MARK * tap_threads;
 #pragma omp parallel
     {
+        AWAIT(PEEK(done) == omp_get_thread_num());
         for (int i = 0; i < each; i++)
             spawn(set_flag, &ran);
         if (RAISE(done) == tap_threads) {

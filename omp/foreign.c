@@ -9,6 +9,21 @@
 
 _Atomic uintptr_t fjomp_checked_pages[1 << FJOMP_CHECKED_PAGE_BITS];
 
+/* An entry goes in the first free place from its own on, so that two pages with one place do not
+ * keep evicting each other. Returns the place that has KEY, or else the one that should. */
+static _Atomic uintptr_t *place_of(uintptr_t key)
+{
+    enum { MOST_PROBES = 16 };
+    size_t own = (size_t)(fjomp_checked_page_entry(key) - fjomp_checked_pages);
+    for (size_t i = own; i < own + MOST_PROBES; i++) {
+        _Atomic uintptr_t *place = &fjomp_checked_pages[i % FJ_LENGTH(fjomp_checked_pages)];
+        uintptr_t entry = fj_load(place, relaxed);
+        if (entry == key || entry == 0)
+            return place;
+    }
+    return &fjomp_checked_pages[own];
+}
+
 struct check {
     struct fj_object self, user, runtime;
     struct fj_symbol missing;
@@ -107,18 +122,31 @@ static bool may_fork_for_user(const struct fj_object *object, const void *contex
            fj_object_imports(object, threads, NULL, NULL);
 }
 
-/* It is loaded and relocated, since its user is running. It may well call us in turn. */
-static bool is_in_team(const struct fj_object *runtime)
+/* The runtime is loaded and relocated, since its user is running. It may well call us in turn.
+ * Stubs may be called in any loop, so each thread asks only once for each user. If a team starts
+ * later, its workers will ask for themselves. */
+static bool is_in_team(const struct check *check)
 {
-    int (*number)(void) = (int (*)(void))lookup(runtime, "omp_get_thread_num");
-    int (*size)(void) = (int (*)(void))lookup(runtime, "omp_get_num_threads");
-    struct fj_thread *thread = fj_thread_attach();
-    if (thread->asks_other_runtime)
+    int (*number)(void) = (int (*)(void))lookup(&check->runtime, "omp_get_thread_num");
+    int (*size)(void) = (int (*)(void))lookup(&check->runtime, "omp_get_num_threads");
+    struct fj_thread_foreign *own = &fj_thread_attach()->foreign;
+    if (own->is_asking)
         return false;
-    thread->asks_other_runtime = true;
+    own->is_asking = true;
     bool in_team = number() > 0 || (size && size() > 1);
-    thread->asks_other_runtime = false;
+    own->is_asking = false;
+    own->asked_for[own->asks++ % FJ_LENGTH(own->asked_for)] =
+        (struct fj_addresses){check->user.start, check->user.end};
     return in_team;
+}
+
+static bool has_asked_for(uintptr_t code)
+{
+    const struct fj_thread_foreign *own = &fj_self->foreign;
+    for (size_t i = 0; i < FJ_LENGTH(own->asked_for); i++)
+        if (code >= own->asked_for[i].start && code < own->asked_for[i].end)
+            return true;
+    return false;
 }
 
 /* A large library has many pages and takes a millisecond to read, so the cache of pages also holds
@@ -126,25 +154,27 @@ static bool is_in_team(const struct fj_object *runtime)
 static bool is_suspect(struct check *check, uint64_t generation)
 {
     uintptr_t key = ~(check->user.start + generation % (1 << FJOMP_CODE_PAGE_BITS));
-    if (fj_load(fjomp_checked_page_entry(key), relaxed) == key)
+    if (fj_load(place_of(key), relaxed) == key)
         return false;
     if (fj_find_object(may_fork_for_user, check, NULL))
         return true;
-    fj_store(fjomp_checked_page_entry(key), key, relaxed);
+    fj_store(place_of(key), key, relaxed);
     return false;
 }
 
 void fjomp_check_new_code(const void *code)
 {
+    uintptr_t page = (uintptr_t)code >> FJOMP_CODE_PAGE_BITS;
+    if (fj_load(place_of(page), relaxed) == page || has_asked_for((uintptr_t)code))
+        return;
     int program_errno = errno;
     struct check check;
     fj_find_object_at((const void *)fjomp_check_new_code, &check.self);
     uint64_t generation = fj_objects_generation();
     check_imports(&check, generation);
-    uintptr_t page = (uintptr_t)code >> FJOMP_CODE_PAGE_BITS;
     if (!fj_find_object_at(code, &check.user) || !is_suspect(&check, generation))
-        fj_store(fjomp_checked_page_entry(page), page, relaxed);
-    else if (is_in_team(&check.runtime))
+        fj_store(place_of(page), page, relaxed);
+    else if (is_in_team(&check))
         fj_fatal("%s runs in a team of the OpenMP runtime in %s, but its omp_ calls go to %s. Two "
                  "runtimes would give wrong results: run it without libfj",
                  path_of(&check.user), path_of(&check.runtime), path_of(&check.self));

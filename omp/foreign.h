@@ -9,7 +9,7 @@
 
 #include "libfj/base/base.h"
 
-enum { FJOMP_CODE_PAGE_BITS = 12, FJOMP_CHECKED_PAGE_BITS = 9 };
+enum { FJOMP_CODE_PAGE_BITS = 12, FJOMP_CHECKED_PAGE_BITS = 11 };
 
 /* A cache of pages that need no further check. Relaxed, as an entry publishes nothing else. */
 extern FJ_HIDDEN _Atomic uintptr_t fjomp_checked_pages[1 << FJOMP_CHECKED_PAGE_BITS];

@@ -23,7 +23,6 @@ struct fj_thread {
     _Atomic unsigned *pools_regions;    /* for a pool's thread, counts the teams that hold one */
     bool is_bound;                      /* by this library, to fewer CPUs than the process has */
     struct fj_watcher *watcher;         /* the listeners' record of it, or NULL */
-    bool asks_other_runtime;            /* see omp/foreign.c */
     struct fj_slot *submitters;         /* one for each pool that it has submitted to */
 
     /* What its recent waits have shown about its CPU. See backoff.c. */
@@ -44,6 +43,15 @@ struct fj_thread {
         const _Atomic uint32_t *turn;
         uint32_t successor;
     } cohort;
+
+    /* The last libraries for which it has asked another runtime. See omp/foreign.c. */
+    struct fj_thread_foreign {
+        struct fj_addresses {
+            uintptr_t start, end;
+        } asked_for[4];
+        unsigned asks;
+        bool is_asking;
+    } foreign;
 
     /* What OpenMP keeps for the thread, whatever its team. */
     struct {

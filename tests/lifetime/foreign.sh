@@ -42,6 +42,7 @@ int main(int argc, char **argv)
 #pragma omp parallel num_threads(2) reduction(+ : members)
     members++;
     int (*compute)(int) = dlsym(dlopen(argv[1], RTLD_LAZY), "compute");
+    compute(0);
     printf("%d %d\n", members, compute(argc == 2));
 }
 END
@@ -84,4 +85,19 @@ stops "a static runtime that exports its routines" ./leaky.so "runtime in ./leak
 right "its routines serve as stubs outside its teams" "2 0" ./leaky.so serial
 right "a static runtime that hides them keeps them" "2 1" ./tight.so
 right "and so does one that binds them itself" "2 1" ./symbolic.so
+cat >stubs.c <<'END'
+#include <pthread.h>
+static int asks;
+int omp_get_thread_num(void) { return asks++, 0; }
+int compute(int sum)
+{
+    pthread_t thread;
+    for (int i = 0; i < 1000; i++)
+        sum += omp_get_thread_num();
+    return sum > 1 ? pthread_create(&thread, 0, 0, 0) : asks;
+}
+END
+library stubs.c -o stubs.so
+right "stubs in a library that has threads are asked only once" "2 1" ./stubs.so
+
 done_testing

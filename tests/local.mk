@@ -42,7 +42,7 @@ TESTS += $(large_tests) tests/harness/self.sh \
 	tests/tasks/depend.c tests/tasks/newer.c tests/tasks/objects.cc tests/tasks/fortran.f90 \
 	tests/loops/entry_points.c tests/loops/worksharing.c tests/loops/ordered.c \
 	tests/loops/claims.c tests/loops/large_machine.c \
-	tests/lifetime/exit.c tests/lifetime/unload.c tests/lifetime/failure.c \
+	tests/lifetime/exit.c tests/lifetime/unload.c tests/lifetime/failure.c tests/lifetime/loader.c \
 	tests/lifetime/depth.sh tests/lifetime/foreign.sh tests/lifetime/hosts.sh tests/lifetime/mpi.sh
 EXTRA_DIST += tests/loops/claims.h tests/harness/helpers.h tests/harness/sandbox.h tests/teams/waits.h tests/tasks/spawn.h \
 	tests/tasks/traces.c \

@@ -1,5 +1,8 @@
 #include "libfj/os/objects.h"
 
+#include "libfj/base/atfork.h"
+
+#include <sched.h>
 #include <string.h>
 
 enum { VERSION_INDEX = 0x7fff, WORD_BITS = 8 * sizeof(ElfW(Addr)) };
@@ -66,9 +69,43 @@ static int visit(struct dl_phdr_info *info, FJ_UNUSED size_t size, void *data)
     return true;
 }
 
+/* A child of fork() inherits the loader's lock as it was, and would then hang in its first search
+ * or dlopen. So a fork waits until no thread is searching, and holds the count at FORKING. */
+enum { FORKING = -1 };
+static _Atomic int searches;
+
+static void hold_searches(void)
+{
+    for (int none = 0; !fj_cas(&searches, &none, FORKING, acquire, relaxed); none = 0)
+        sched_yield();
+}
+
+static void allow_searches(void)
+{
+    fj_store(&searches, 0, release);
+}
+
+/* Early, so that the other handlers run outside these. */
+__attribute__((constructor(101))) static void watch_forks(void)
+{
+    static struct fj_fork_handler handler = {
+        .prepare = hold_searches, .parent = allow_searches, .child = allow_searches};
+    fj_on_fork(&handler);
+}
+
+static bool walk(int (*visitor)(struct dl_phdr_info *, size_t, void *), void *data)
+{
+    for (int seen; (seen = fj_load(&searches, relaxed)) == FORKING ||
+                   !fj_cas(&searches, &seen, seen + 1, acquire, relaxed);)
+        sched_yield();
+    bool stopped = dl_iterate_phdr(visitor, data);
+    fj_sub(&searches, 1, release);
+    return stopped;
+}
+
 bool fj_find_object(fj_object_test *test, const void *context, struct fj_object *found)
 {
-    return dl_iterate_phdr(visit, &(struct search){test, context, found, 0});
+    return walk(visit, &(struct search){test, context, found, 0});
 }
 
 static bool contains(const struct fj_object *object, const void *address)
@@ -90,7 +127,7 @@ static int read_generation(struct dl_phdr_info *info, FJ_UNUSED size_t size, voi
 uint64_t fj_objects_generation(void)
 {
     uint64_t generation = 0;
-    dl_iterate_phdr(read_generation, &generation);
+    walk(read_generation, &generation);
     return generation;
 }
 

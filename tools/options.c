@@ -1,10 +1,12 @@
 #include "tools/options.h"
 
+#include <elf.h>
 #include <getopt.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const char help[] =
     "Usage: fjrun [OPTION]... PROGRAM [ARGUMENT]...\n"
@@ -125,6 +127,31 @@ static const regex_t *parse_pattern(const char *text)
     return &pattern;
 }
 
+static bool is_program(const char *path)
+{
+    struct stat status;
+    char start[4] = "";
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
+    if (!file)
+        return false;
+    bool has_start = fread(start, sizeof start, 1, file) == 1;
+    fclose(file);
+    return has_start && (memcmp(start, ELFMAG, SELFMAG) == 0 || memcmp(start, "#!", 2) == 0);
+}
+
+/* Whoever forgets the file's name gives the next option or the program in its place. */
+static const char *parse_destination(const char *option, const char *text)
+{
+    if (strcmp(text, "-") == 0)
+        return "/dev/stdout";
+    if (text[0] == '-' || !text[0])
+        errx(EXIT_TROUBLE, "--%s takes the name of a file to write, not '%s'", option, text);
+    if (is_program(text))
+        errx(EXIT_TROUBLE, "--%s takes the name of a file to write, and '%s' is a program", option,
+             text);
+    return text;
+}
+
 static _Noreturn void print_and_exit(const char *text)
 {
     if (fputs(text, stdout) == EOF || fflush(stdout) == EOF)
@@ -139,13 +166,13 @@ static void apply(int option, struct options *options)
         options->stats = true;
         break;
     case TRACE:
-        options->trace = optarg;
+        options->trace = parse_destination("trace", optarg);
         break;
     case PROFILE:
         options->profile = true;
         break;
     case OUTPUT:
-        options->output = optarg;
+        options->output = parse_destination("output", optarg);
         break;
     case MERGE:
         options->merge = true;
@@ -207,6 +234,8 @@ struct options parse_options(int argc, char **argv)
         errx(EXIT_TROUBLE, "--merge takes no other option");
     if (options.output && !options.stats && !options.profile)
         errx(EXIT_TROUBLE, "--output needs --stats or --profile");
+    if (options.output && options.trace && strcmp(options.output, options.trace) == 0)
+        errx(EXIT_TROUBLE, "--trace and --output need different files");
     if (options.json && !options.stats && !options.profile && !options.compare)
         errx(EXIT_TROUBLE, "--json needs --compare, --stats or --profile");
     if (needs_compare && !options.compare)

@@ -19,6 +19,8 @@ static int cannot_run(const char *name, int error)
     bool is_here = error == ENOENT && !strchr(name, '/') && access(name, X_OK) == 0;
     if (is_here)
         warnx("'%s' is not on the PATH; did you mean './%s'?", name, name);
+    else if (error == ENOENT && name[strcspn(name, "=/")] == '=')
+        warnx("cannot run '%s': put a variable before 'fjrun', not after it", name);
     else
         warnx("cannot run '%s': %s", name, strerror(error));
     return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;

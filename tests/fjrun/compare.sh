@@ -64,7 +64,7 @@ is "each row has its real team" "$(teams compare --threads 1,3 env OMP_THREAD_LI
 is "or admits that it is hidden" "$(teams compare sh -c './subject team 2>/dev/null')" "libgomp ? libfj ?"
 
 gives "a launcher's children are compared" 0 "$agreed" compare sh -c './subject team; true'
-gives "a launcher with no OpenMP is not" 125 "libfj is not used: 'sh' made no call" compare sh -c true
+gives "a launcher with no OpenMP is not" 125 "'sh' made no call" compare sh -c true
 gives "nor is one that drops the preload" 125 "cannot be put on libfj: it ran on libgomp" \
     compare env -u LD_PRELOAD -u LD_LIBRARY_PATH ./subject team
 

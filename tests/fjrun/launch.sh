@@ -28,6 +28,7 @@ fjrun ./subject 'echo $$' >pid &
 wait $!
 is "the program keeps fjrun's process, and so gets its signals" "$(<pid)" $!
 gives "a missing program" 127 "cannot run './absent': No such file" fjrun ./absent
+gives "a variable in its place" 127 "before 'fjrun'" fjrun OMP_NUM_THREADS=4 ./subject
 gives "an empty name" 127 "No such file" fjrun ''
 gives "a program here but not on the PATH" 127 "did you mean './subject'" fjrun subject
 gives "a file that is not executable" 126 "Permission denied" fjrun "$subject"
@@ -48,6 +49,19 @@ is "--trace sets an absolute path" \
     "$(fjrun --trace 'a b.json' sh -c 'echo "$FJ_TRACE"' 2>/dev/null)" "$(pwd -P)/a b.json"
 gives "a trace in a missing folder" 125 "cannot write the trace" fjrun --trace no/t.json ./subject
 gives "a trace that is a folder" 125 "names a folder" fjrun --trace alone ./subject
+printf '#!/bin/sh\n' >wrapper
+for option in --trace --output; do
+    gives "$option does not take the next option for its file" 125 "not '--stats'" \
+        fjrun $option --stats ./subject
+    for program in 'my subject' wrapper; do
+        gives "nor a program, such as $program" 125 "'./$program' is a program" \
+            fjrun --stats $option "./$program" ./subject
+    done
+done
+ok "which is left as it was" cmp subject 'my subject'
+has "- is standard output" "$(fjrun --stats --output - ./subject 2>/dev/null)" "largest team"
+gives "a trace would replace a report in the same file" 125 "different files" \
+    fjrun --stats --output both --trace both ./subject
 
 # misfit NAME REASON: ./NAME still runs, is explained, and is not compared.
 misfit() {

@@ -52,7 +52,7 @@ static _Noreturn void refuse(const struct comparison *comparison, enum row row, 
     else if (comparison->fit >= FIT_NO_OPENMP)
         explain_fit(name, comparison->fit);
     else
-        warnx("libfj is not used: '%s' made no call to a shared OpenMP runtime", name);
+        warnx("'%s' made no call to a shared OpenMP runtime", name);
     if (run.status != 0) {
         warnx("the program failed%s", run.errors.length ? ", saying:" : "");
         print_errors(stderr, run.errors);

@@ -36,7 +36,7 @@ static void print_place(FILE *out, const struct site *site)
     if (site->kind == SERIAL_SITE || site->kind == START_SITE)
         fputs(site->function ? "before " : "after the last parallel code", out);
     else if (site->kind >= POOL_SITE)
-        fputs(site->kind == POOL_SITE ? "in calls of a pool" : "before calls of a pool", out);
+        fputs(site->kind == POOL_SITE ? "between tasks" : "before calls of a pool", out);
     else if (site->kind > TASK_SITE)
         fputs("in ", out);
     print_name(out, site->function ?: "");

@@ -64,6 +64,8 @@ struct fj_thread {
     struct {
         void (*body)(void *);
         void *argument;
+        unsigned creators_cpu;
+        uint32_t releases; /* see threads.c */
     } start;
 };
 

@@ -1,35 +1,36 @@
 #include "libfj/sched/threads.h"
 
 #include "libfj/base/thread.h"
+#include "libfj/os/locality.h"
 #include "libfj/os/machine.h"
 #include "libfj/os/mask.h"
 #include "libfj/os/os.h"
 #include "libfj/sync/backoff.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
+
+/* Linux may queue a new thread behind its creator and leave it there for milliseconds, but looks
+ * for an idle CPU when it wakes one. So a thread that starts on its creator's CPU sleeps until this
+ * count changes. Each creator yields to such threads, and then raises it. It orders no memory. */
+static _Atomic uint32_t releases;
+
+static void release_new_threads(void)
+{
+    fj_os_yield();
+    fj_add(&releases, 1, relaxed);
+    fj_os_wake(&releases, INT_MAX);
+}
 
 static void *run(void *record)
 {
     struct fj_thread *thread = record;
     fj_thread_adopt(thread);
+    if (fj_cpu() == thread->start.creators_cpu)
+        fj_os_sleep(&releases, thread->start.releases, FJ_FOREVER);
     thread->start.body(thread->start.argument);
     return NULL;
-}
-
-static int start_one(pthread_t *handle, size_t stack_size, void (*body)(void *), void *argument)
-{
-    int saved = errno;
-    if (stack_size == 0)
-        stack_size = fj_os_default_stack_size();
-    struct fj_thread *thread = fj_thread_new(stack_size);
-    thread->start.body = body;
-    thread->start.argument = argument;
-    int error = fj_os_thread_start(handle, stack_size, run, thread);
-    if (error)
-        free(thread);
-    errno = saved;
-    return error;
 }
 
 /* Much of a creation holds the process's lock on its address space, so more creators gain nothing.
@@ -41,6 +42,7 @@ struct batch {
     unsigned count;
     size_t stack_size;
     void (*body)(void *);
+    uint32_t releases; /* before the batch's own */
     _Atomic unsigned next;
     _Atomic int error;
     _Atomic uint32_t helpers; /* that still use this record; lowering it releases their results */
@@ -54,9 +56,19 @@ struct helper {
 static bool start(struct batch *batch, unsigned number, void (*body)(void *), void *argument)
 {
     struct fj_thread_request *request = &batch->requests[number];
-    int error = start_one(&request->handle, batch->stack_size, body, argument);
-    if (error)
+    int saved = errno;
+    size_t stack_size = batch->stack_size ? batch->stack_size : fj_os_default_stack_size();
+    struct fj_thread *thread = fj_thread_new(stack_size);
+    thread->start.body = body;
+    thread->start.argument = argument;
+    thread->start.creators_cpu = fj_cpu();
+    thread->start.releases = batch->releases;
+    int error = fj_os_thread_start(&request->handle, stack_size, run, thread);
+    if (error) {
+        free(thread);
         fj_store(&batch->error, error, relaxed);
+    }
+    errno = saved;
     return request->has_started = !error;
 }
 
@@ -95,7 +107,8 @@ static unsigned helpers_for(unsigned count, pthread_t first)
 int fj_threads_start(struct fj_thread_request *requests, unsigned count, size_t stack_size,
                      void (*body)(void *))
 {
-    struct batch batch = {requests, count, stack_size, .body = body};
+    struct batch batch = {requests, count, stack_size, body,
+                          .releases = fj_load(&releases, relaxed)};
     struct helper helpers[MOST_HELPERS];
     if (count == 0 || !start(&batch, 0, body, requests[0].argument))
         return fj_load(&batch.error, relaxed);
@@ -108,6 +121,7 @@ int fj_threads_start(struct fj_thread_request *requests, unsigned count, size_t 
             fj_sub(&batch.helpers, 1, relaxed);
     }
     start_the_rest(&batch);
+    release_new_threads();
     struct fj_backoff backoff = {.crowded = true};
     for (uint32_t left; (left = fj_load(&batch.helpers, acquire)) > 0;)
         if (!fj_backoff_step(&backoff))

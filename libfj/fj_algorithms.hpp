@@ -129,6 +129,12 @@ template <class P> class cuts<P, false>
     std::vector<P> kept_;
 };
 
+template <class P, class Q> auto cuts_between(P first, Q last)
+{
+    using common = std::common_type_t<P, Q>;
+    return cuts<common>(static_cast<common>(first), static_cast<common>(last));
+}
+
 // What fj_reduce copies as bytes while it is empty, and then leaves in place.
 template <class T> struct part {
     alignas(T) unsigned char bytes[sizeof(T)];
@@ -234,12 +240,13 @@ template <class I, class C> struct sorter {
 
 } // namespace detail
 
-// FIRST and LAST are forward iterators, or integers, which stand for themselves.
+// FIRST and LAST are forward iterators, or integers, which stand for themselves. Both are
+// converted to their common type, so that 0 and vector.size() make a range.
 
 // Calls BODY(first, last) on pieces that together cover the range.
-template <class P, class F> void for_pieces(P first, P last, const F &body)
+template <class P, class Q, class F> void for_pieces(P first, Q last, const F &body)
 {
-    const detail::cuts<P> cuts(first, last);
+    const auto cuts = detail::cuts_between(first, last);
     detail::loop_failure failure;
     auto piece = [&](size_t from, size_t to) {
         failure.attempt([&] { body(cuts[from], cuts[to]); });
@@ -250,24 +257,24 @@ template <class P, class F> void for_pieces(P first, P last, const F &body)
     failure.finish(fj_for(0, cuts.size(), call, &piece));
 }
 
-template <class P, class F> void for_each(P first, P last, const F &function)
+template <class P, class Q, class F> void for_each(P first, Q last, const F &function)
 {
-    fj::for_pieces(first, last, [&](P at, P end) {
+    fj::for_pieces(first, last, [&](auto at, auto end) {
         for (; at != end; ++at)
             function(detail::item_at(at));
     });
 }
 
 // COMBINE is associative, but need not commute. TOTAL is used once, on the left.
-template <class P, class T, class C, class F>
-T transform_reduce(P first, P last, T total, const C &combine, const F &transform)
+template <class P, class Q, class T, class C, class F>
+T transform_reduce(P first, Q last, T total, const C &combine, const F &transform)
 {
     using part = detail::part<T>;
     static_assert(alignof(T) <= 64, "fj::reduce aligns its parts to 64");
-    const detail::cuts<P> cuts(first, last);
+    const auto cuts = detail::cuts_between(first, last);
     detail::loop_failure failure;
     auto fold = [&](part &into, size_t from, size_t to) {
-        P at = cuts[from], end = cuts[to];
+        auto at = cuts[from], end = cuts[to];
         T sum = static_cast<T>(transform(detail::item_at(at)));
         while (++at != end)
             sum = combine(std::move(sum), transform(detail::item_at(at)));
@@ -292,8 +299,8 @@ T transform_reduce(P first, P last, T total, const C &combine, const F &transfor
     return total;
 }
 
-template <class P, class T, class C = std::plus<>>
-T reduce(P first, P last, T total, const C &combine = C())
+template <class P, class Q, class T, class C = std::plus<>>
+T reduce(P first, Q last, T total, const C &combine = C())
 {
     return fj::transform_reduce(
         first, last, std::move(total), combine,

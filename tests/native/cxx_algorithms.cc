@@ -44,6 +44,14 @@ TEST_IN_POOLS(integers_stand_for_themselves)
     CHECK_EQ(covered, UINT_MAX);
 }
 
+TEST_IN_POOLS(the_ends_of_a_range_may_differ_in_type)
+{
+    std::vector<long> items(1000);
+    fj::for_each(0, items.size(), [&](size_t i) { items[i] = 2; });
+    CHECK_EQ(fj::reduce(items.begin(), items.cend(), 0L), 2000);
+    CHECK_EQ(fj::reduce(INT_MAX, INT_MAX + 2L, 0L), 2L * INT_MAX + 1);
+}
+
 static long add_up_or_throw(int unlucky)
 {
     auto add = [](counted a, counted b) { return counted(a.value + b.value); };

@@ -263,8 +263,10 @@ FJ_INLINE_ bool fj_abi_may_inline(void)
 
 /* FJ_EACH_(ITEM, BETWEEN, NONE, NAME, TYPE1, NAME1, ...) applies ITEM to each pair. */
 #define FJ_EACH_(item, between, none, ...)                                                        \
-    FJ_PICK_(__VA_ARGS__, FJ_8_, , FJ_7_, , FJ_6_, , FJ_5_, , FJ_4_, , FJ_3_, , FJ_2_, , FJ_1_, , \
-             FJ_0_, )(item, between, none, __VA_ARGS__, )
+    FJ_PICK_(__VA_ARGS__, FJ_8_, FJ_ODD_, FJ_7_, FJ_ODD_, FJ_6_, FJ_ODD_, FJ_5_, FJ_ODD_, FJ_4_,  \
+             FJ_ODD_, FJ_3_, FJ_ODD_, FJ_2_, FJ_ODD_, FJ_1_, FJ_ODD_, FJ_0_, )                    \
+            (item, between, none, __VA_ARGS__, )
+#define FJ_ODD_(...) _Pragma("GCC error \"write each parameter of a task as TYPE, NAME\"")
 #define FJ_PICK_(name, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, picked, ...) picked
 #define FJ_0_(item, between, none, ...) none
 #define FJ_1_(item, between, none, name, t, n, ...) item(t, n)

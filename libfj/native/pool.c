@@ -298,7 +298,8 @@ void fj_report(struct fj_reporter reporter, int error, void *argument)
     if (reporter.handler)
         reporter.handler(error, argument, reporter.context);
     else
-        fj_warn("a task that nobody joined failed with error %d", error);
+        fj_warn("a task that nobody joined failed with error %d%s", error,
+                error == -1 ? ", which in C++ stands for an exception" : "");
     errno = saved;
 }
 

@@ -36,6 +36,9 @@ builds() {
 }
 
 ok "C11" builds "$CC" -std=c11 -Wstrict-prototypes -Wmissing-prototypes
+has "a parameter without its comma is explained" \
+    "$($CC -I"${header%/*}" -include fj.h -fsyntax-only -xc - 2>&1 <<<'FJ_ACTION(f, int n) {}')" \
+    "as TYPE, NAME"
 if [[ $CXX ]]; then
     for standard in 11 17 20; do
         ok "C++$standard" builds "$CXX" -x c++ -std=c++$standard -Wold-style-cast \

@@ -1,4 +1,5 @@
-/* Intel's routines for affinity masks, and the affinity format as LLVM's omp.h names it. */
+/* Intel's routines for affinity masks, and OpenMP's for places and formats as libomp has them. */
+#include "kmp_shim/abi.h"
 #include "kmp_shim/fortran.h"
 #include "libfj/base/fail.h"
 #include "libfj/os/machine.h"
@@ -94,6 +95,54 @@ FJ_EXPORT int kmp_get_affinity(mask *handle)
     return 0;
 }
 
+/* It does not change when the program pins a thread. */
+FJKMP_OVERRIDE(int, omp_get_num_procs)(void)
+{
+    return (int)fjomp_places()->cpus_in_mask;
+}
+
+/* Threads that are not bound share one place. Programs divide by that count, and index by place. */
+static bool has_list(void)
+{
+    return fjomp_places()->list.count > 0;
+}
+
+FJKMP_OVERRIDE(int, omp_get_num_places)(void)
+{
+    return has_list() ? omp_get_num_places() : 1;
+}
+
+FJKMP_OVERRIDE(int, omp_get_place_num)(void)
+{
+    return has_list() ? omp_get_place_num() : 0;
+}
+
+FJKMP_OVERRIDE(int, omp_get_place_num_procs)(int place)
+{
+    return has_list() || place ? omp_get_place_num_procs(place) : fjkmp_omp_get_num_procs();
+}
+
+FJKMP_OVERRIDE(void, omp_get_place_proc_ids)(int place, int *ids)
+{
+    if (has_list() || place)
+        return omp_get_place_proc_ids(place, ids);
+    for (FJ_EACH_CPU(cpu, allowed()))
+        *ids++ = (int)cpu;
+}
+
+FJKMP_OVERRIDE(int, omp_get_partition_num_places)(void)
+{
+    return has_list() ? omp_get_partition_num_places() : 1;
+}
+
+FJKMP_OVERRIDE(void, omp_get_partition_place_nums)(int *places)
+{
+    if (has_list())
+        omp_get_partition_place_nums(places);
+    else
+        *places = 0;
+}
+
 FJ_EXPORT void ompc_set_affinity_format(const char *format)
 {
     omp_set_affinity_format(format);
@@ -115,6 +164,13 @@ FJ_EXPORT void ompc_display_affinity(const char *format)
 }
 
 /* clang-format off */
+FJKMP_ALIAS(fjkmp_omp_get_num_procs_, fjkmp_omp_get_num_procs)
+FJKMP_ALIAS(fjkmp_omp_get_num_places_, fjkmp_omp_get_num_places)
+FJKMP_ALIAS(fjkmp_omp_get_place_num_, fjkmp_omp_get_place_num)
+FJKMP_ALIAS(fjkmp_omp_get_partition_num_places_, fjkmp_omp_get_partition_num_places)
+FJKMP_ALIAS(fjkmp_omp_get_partition_place_nums_, fjkmp_omp_get_partition_place_nums)
+FJKMP_FORTRAN(int, fjkmp_omp_get_place_num_procs, (const int *place), (*place))
+FJKMP_FORTRAN(void, fjkmp_omp_get_place_proc_ids, (const int *place, int *ids), (*place, ids))
 FJKMP_ALIAS(kmpc_set_affinity_mask_proc, kmp_set_affinity_mask_proc)
 FJKMP_ALIAS(kmpc_unset_affinity_mask_proc, kmp_unset_affinity_mask_proc)
 FJKMP_ALIAS(kmpc_get_affinity_mask_proc, kmp_get_affinity_mask_proc)

@@ -8,6 +8,7 @@
 #include "omp/ompt/tool.h"
 #include "omp/parallel.h"
 #include "omp/routines.h"
+#include "omp/settings/homes.h"
 #include "omp/settings/settings.h"
 #include "omp/team_pool.h"
 
@@ -26,6 +27,8 @@ static void release_teams(void)
     fj_self->worker[FJ_TEAMS] = NULL;
     fjomp_pool_release(member, false);
     fjomp_team_free(team);
+    fjomp_release_home(fj_self->openmp.home_plus_one - 1);
+    fj_self->openmp.home_plus_one = 0;
 }
 
 /* Only the forking thread exists in the child, so it abandons its teams' workers, and the regions
@@ -34,6 +37,7 @@ static void release_teams(void)
 static void abandon_workers(void)
 {
     fjomp_pool_forget();
+    fjomp_forget_other_homes();
     for (struct fjomp_member *member = fjomp_member_if_any(); member;
          member = member->team->region.outer) {
         fj_store(&member->nested.own_slot.team, NULL, relaxed);

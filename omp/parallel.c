@@ -6,6 +6,7 @@
 #include "omp/reduction.h"
 #include "omp/routines.h"
 #include "omp/settings/affinity.h"
+#include "omp/settings/homes.h"
 #include "omp/settings/places.h"
 #include "omp/settings/settings.h"
 #include "omp/team_pool.h"
@@ -118,6 +119,8 @@ static FJ_NOINLINE void bind_initial_thread(struct fjomp_member *initial, struct
 {
     team->primary.unbinds = fjomp_places()->resets;
     initial->placement = fjomp_initial_placement();
+    int home = fjomp_own_home();
+    initial->placement.place = FJ_MAX(home, 0);
     fjomp_bind_to_place(initial->placement.place);
 }
 

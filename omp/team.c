@@ -6,6 +6,8 @@
 #include "omp/reduction.h"
 #include "omp/routines.h"
 #include "omp/settings/affinity.h"
+#include "omp/settings/homes.h"
+#include "omp/settings/places.h"
 #include "omp/settings/settings.h"
 #include "omp/workers.h"
 
@@ -60,6 +62,9 @@ static FJ_NOINLINE void take_place(struct fjomp_member *member)
         int *place = member->worker.index > 0 ? &member->runner.thread->place : &own;
         member->placement = fjomp_member_placement(outer->placement, team->region.policy,
                                                    fjomp_team_size(team), member->worker.index);
+        if (member->worker.index > 0 && own >= 0 && team->region.policy == omp_proc_bind_close &&
+            fjomp_places()->keeps_home)
+            member->placement.place = fjomp_own_home();
         if (member->placement.place != *place) {
             *place = member->placement.place;
             fjomp_bind_to_place(*place);

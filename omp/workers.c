@@ -20,6 +20,7 @@
 #include "libfj/sched/threads.h"
 #include "libfj/sched/wait.h"
 #include "libfj/sync/backoff.h"
+#include "omp/settings/homes.h"
 
 #include <stdlib.h>
 
@@ -138,6 +139,7 @@ static void thread_main(void *argument)
 {
     struct fjomp_thread *thread = argument;
     bool goes_on = true;
+    fj_self->openmp.home_plus_one = thread->home + 1;
     for (struct fjomp_member *member; goes_on && (member = await_call(thread)) != NULL;) {
         fj_lock_take(&member->runner.lock);
         goes_on = serve(thread, member);
@@ -160,12 +162,15 @@ static void call(struct fjomp_thread *thread, struct fjomp_member *member)
 int fjomp_threads_create(struct fjomp_thread **tail, unsigned count, size_t stack_size)
 {
     struct fj_thread_request *requests = fj_allocate_zeroed(count, sizeof *requests);
-    for (unsigned i = 0; i < count; i++)
-        requests[i].argument = fj_allocate_lines(sizeof **tail);
+    for (unsigned i = 0; i < count; i++) {
+        struct fjomp_thread *thread = requests[i].argument = fj_allocate_lines(sizeof *thread);
+        thread->home = fjomp_claim_home();
+    }
     int error = fj_threads_start(requests, count, stack_size, thread_main);
     for (unsigned i = 0; i < count; i++) {
         struct fjomp_thread *thread = requests[i].argument;
         if (!requests[i].has_started) {
+            fjomp_release_home(thread->home);
             free(thread);
             continue;
         }
@@ -205,6 +210,7 @@ void fjomp_threads_await_leaving(const struct fjomp_team *team)
 void fjomp_threads_end(struct fjomp_thread *list, bool joins)
 {
     for (struct fjomp_thread *thread = list; thread; thread = thread->next) {
+        fjomp_release_home(thread->home);
         if (!joins) /* first, as ThreadSanitizer reports one that is left ended and joinable */
             fj_os_thread_detach(thread->handle);
         call(thread, NULL);

@@ -13,6 +13,7 @@ struct fjomp_thread {
     uint64_t word;               /* the start word of that team when it was called */
     pthread_t handle;
     int place;                 /* that it is bound to, or -1 */
+    int home;                  /* see omp/settings/homes.h; or -1 */
     uint64_t mask;             /* tells the CPU masks that threads were born with apart */
     struct fjomp_thread *next; /* in a list of idle ones */
 };

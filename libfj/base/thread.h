@@ -56,6 +56,7 @@ struct fj_thread {
     /* What OpenMP keeps for the thread, whatever its team. */
     struct {
         int32_t id_plus_one;               /* see omp/thread_ids.h */
+        int home_plus_one;                 /* see omp/settings/homes.h */
         unsigned shown_level, shown_size;  /* when it last displayed its affinity */
         struct fjomp_instances *instances; /* see omp/threadprivate.c */
     } openmp;

@@ -102,11 +102,13 @@ size_t fj_os_default_stack_size(void)
     pthread_attr_getstacksize(&attributes, &size);
     pthread_attr_destroy(&attributes);
     /* Without a limit glibc gives 2 MB, so whoever lifted the limit to get more would get less. */
+    return size < USUAL_STACK_SIZE && fj_os_stack_is_unlimited() ? USUAL_STACK_SIZE : size;
+}
+
+bool fj_os_stack_is_unlimited(void)
+{
     struct rlimit limit;
-    if (size < USUAL_STACK_SIZE && getrlimit(RLIMIT_STACK, &limit) == 0 &&
-        limit.rlim_cur == RLIM_INFINITY)
-        return USUAL_STACK_SIZE;
-    return size;
+    return getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur == RLIM_INFINITY;
 }
 
 size_t fj_os_stack_size(void)

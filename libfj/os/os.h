@@ -35,6 +35,7 @@ size_t fj_os_stack_size(void);
 
 /* The C library's, but at least 8 MB under `ulimit -s unlimited`. */
 size_t fj_os_default_stack_size(void);
+bool fj_os_stack_is_unlimited(void);
 
 /* One step of a spin loop. */
 static inline void fj_os_relax(void)

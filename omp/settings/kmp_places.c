@@ -172,9 +172,13 @@ static bool scan_term(const char **text, unsigned capacity, struct request *requ
         {"scatter", SCATTER},   {"logical", LOGICAL},   {"physical", PHYSICAL},
         {"balanced", BALANCED}, {"explicit", EXPLICIT}, {NULL, 0}};
     static const struct fj_word units[] = {
-        {"fine", FJ_UNIT_THREAD},      {"thread", FJ_UNIT_THREAD},  {"core", FJ_UNIT_CORE},
-        {"socket", FJ_UNIT_SOCKET},    {"package", FJ_UNIT_SOCKET}, {"ll_cache", FJ_UNIT_CACHE},
-        {"numa_domain", FJ_UNIT_NODE}, {"node", FJ_UNIT_NODE},      {NULL, 0}};
+        {"fine", FJ_UNIT_THREAD},      {"thread", FJ_UNIT_THREAD},
+        {"core", FJ_UNIT_CORE},        {"socket", FJ_UNIT_SOCKET},
+        {"package", FJ_UNIT_SOCKET},   {"ll_cache", FJ_UNIT_CACHE},
+        {"numa_domain", FJ_UNIT_NODE}, {"node", FJ_UNIT_NODE},
+        {"tile", FJ_UNIT_CORE},        {"l1_cache", FJ_UNIT_CORE},
+        {"l2_cache", FJ_UNIT_CORE},    {"l3_cache", FJ_UNIT_CACHE},
+        {"die", FJ_UNIT_SOCKET},       {NULL, 0}};
     int64_t modifier;
     if (fj_scan_word(text, types, &request->type))
         return true;

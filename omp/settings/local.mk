@@ -2,6 +2,7 @@ libfj_la_SOURCES += \
 	omp/settings/affinity.c omp/settings/affinity.h \
 	omp/settings/affinity_format.c omp/settings/affinity_format.h \
 	omp/settings/binding.c omp/settings/binding.h \
+	omp/settings/homes.c omp/settings/homes.h \
 	omp/settings/icv_routines.c \
 	omp/settings/kmp_places.c omp/settings/kmp_places.h \
 	omp/settings/origin.c omp/settings/origin.h \

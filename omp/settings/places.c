@@ -1,6 +1,7 @@
 #include "omp/settings/places.h"
 
 #include "libfj/base/environment.h"
+#include "libfj/base/fail.h"
 #include "libfj/os/mask.h"
 #include "libfj/os/topology.h"
 #include "omp/routines.h"
@@ -55,7 +56,8 @@ static struct fj_cpu_sets places_within(const struct fjomp_environment *environm
     if (!list.count && cpus)
         list = reported(fjomp_parse_cpu_affinity(cpus, mask), "GOMP_CPU_AFFINITY", cpus, wording);
     if (!list.count && bind->given)
-        list = fj_topology_divide("", mask, FJ_UNIT_THREAD);
+        list = fj_topology_divide(
+            "", mask, wording && fjomp_has_libomp_code() ? FJ_UNIT_CORE : FJ_UNIT_THREAD);
     return list;
 }
 
@@ -70,6 +72,18 @@ static bool libgomp_narrowed(const struct fjomp_environment *environment,
     bool narrowed = list.count && fj_cpu_set_equal(list.items[0], now);
     fj_cpu_sets_truncate(&list, 0);
     return narrowed;
+}
+
+/* It binds threads in their turn by either runtime's own list, and otherwise takes true as spread.
+ */
+static void follow_libomp(struct fjomp_places *places, const struct fjomp_environment *environment)
+{
+    const struct fjomp_value *bind = &environment->values[FJOMP_OMP_PROC_BIND];
+    places->residents = fj_allocate_zeroed(places->list.count, sizeof *places->residents);
+    if (places->policy >= 0 || (bind->given && bind->number != omp_proc_bind_true))
+        return;
+    places->keeps_home = !places->wording && environment->values[FJOMP_GOMP_CPU_AFFINITY].given;
+    places->policy = places->keeps_home ? omp_proc_bind_close : omp_proc_bind_spread;
 }
 
 /* libomp's own variables outrank the others, as they do there. */
@@ -92,10 +106,13 @@ static struct fjomp_places places_for(const struct fjomp_environment *environmen
         places.list = reported(affinity.parsed, "KMP_AFFINITY", affinity_text, true);
         places.policy = affinity.policy;
         places.verbose = affinity.verbose;
+        places.keeps_home = affinity.policy == omp_proc_bind_close;
         places.resets = affinity.resets;
     }
     if (places.policy < 0)
         places.list = places_within(environment, mask, &places.wording);
+    if (places.list.count > 0 && (environment->for_libomp || fjomp_has_libomp_code()))
+        follow_libomp(&places, environment);
     /* Threads that are otherwise free must still keep to the subset. */
     if (is_narrowed && places.list.count == 0) {
         fj_cpu_sets_append(&places.list, fj_cpu_set_copy(mask));

@@ -9,10 +9,12 @@ struct fjomp_places {
     struct fj_cpu_sets list; /* empty unless threads are bound */
     struct fj_cpu_set *mask; /* the process's, before any thread was bound */
     unsigned cpus_in_mask;
-    int policy;          /* an omp_proc_bind_t that outranks OMP_PROC_BIND, or -1 */
-    bool verbose;        /* KMP_AFFINITY asks for a display */
-    bool resets;         /* and that an initial thread be bound only while its region lasts */
-    const char *wording; /* the text of OMP_PLACES that gave the list, or NULL */
+    int policy;      /* an omp_proc_bind_t that outranks OMP_PROC_BIND, or -1 */
+    bool verbose;    /* KMP_AFFINITY asks for a display */
+    bool resets;     /* and that an initial thread be bound only while its region lasts */
+    bool keeps_home; /* a worker runs in its home, where the policy is close */
+    _Atomic unsigned *residents; /* of each place, if they are dealt out as homes; or NULL */
+    const char *wording;         /* the text of OMP_PLACES that gave the list, or NULL */
 };
 
 /* Within the mask that the process started with, or else the main thread's present one. Warns of

@@ -24,6 +24,8 @@
 enum { NS_PER_SPIN = 10 };         /* libgomp's own estimate */
 enum { HARMLESS_STACK = 1 << 30 }; /* Linux may refuse to map more than the machine's memory */
 
+enum { LIBOMPS_UNLIMITED_STACK = 64 << 20 };
+
 static struct fjomp_environment requested;   /* as it was typed */
 static struct fjomp_environment environment; /* with the values in force */
 static struct fjomp_places places;
@@ -47,8 +49,12 @@ static void settle_libomp(void)
 {
     if (takes_libomps_stack_size())
         VALUE(OMP_STACKSIZE).number = VALUE(KMP_STACKSIZE).number;
+    else if (!VALUE(OMP_STACKSIZE).given && fj_os_stack_is_unlimited() && fjomp_has_libomp_code())
+        VALUE(OMP_STACKSIZE).number = LIBOMPS_UNLIMITED_STACK;
     if (places.policy >= 0)
         VALUE(OMP_PROC_BIND) = (struct fjomp_value){.given = true, .number = places.policy};
+    int64_t most = FJ_MIN(VALUE(KMP_DEVICE_THREAD_LIMIT).number, VALUE(KMP_ALL_THREADS).number);
+    VALUE(OMP_THREAD_LIMIT).number = FJ_MIN(VALUE(OMP_THREAD_LIMIT).number, most);
     VALUE(OMP_DISPLAY_AFFINITY).number |= places.verbose;
     if (VALUE(KMP_LIBRARY).number == FJOMP_LIBRARY_SERIAL) {
         VALUE(OMP_NUM_THREADS) = (struct fjomp_value){.given = true, .number = 1};

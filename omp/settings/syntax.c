@@ -51,18 +51,24 @@ static void show_entries(const struct fjomp_syntax *syntax, const struct fjomp_v
         scan_single, show_entries, description, .least = (from), .most = (to) \
     }
 
-const struct fjomp_syntax fjomp_boolean_syntax =
-    CHOICE("true or false", {"TRUE", true}, {"FALSE", false});
 const struct fjomp_syntax fjomp_switch_syntax =
-    CHOICE("1 or 0", {"TRUE", true}, {"1", true}, {"yes", true}, {"on", true}, {"FALSE", false},
-           {"0", false}, {"no", false}, {"off", false});
+    CHOICE("1 or 0", {"TRUE", true}, {"1", true}, {"yes", true}, {"on", true}, {"t", true},
+           {"y", true}, {".true.", true}, {".t.", true}, {"enabled", true}, {"FALSE", false},
+           {"0", false}, {"no", false}, {"off", false}, {"f", false}, {"n", false},
+           {".false.", false}, {".f.", false}, {"disabled", false});
+const struct fjomp_syntax fjomp_boolean_syntax = {scan_single, show_entries, "true or false",
+                                                  .words = WORDS({"TRUE", true}, {"FALSE", false}),
+                                                  .libomps = &fjomp_switch_syntax};
 const struct fjomp_syntax fjomp_tool_syntax =
     CHOICE("enabled or disabled", {"ENABLED", true}, {"DISABLED", false});
 const struct fjomp_syntax fjomp_wait_policy_syntax =
     CHOICE("active or passive", {"ACTIVE", true}, {"PASSIVE", false});
-const struct fjomp_syntax fjomp_display_syntax =
-    CHOICE("true, false or verbose", {"FALSE", FJOMP_DISPLAY_NOTHING},
-           {"TRUE", FJOMP_DISPLAY_STANDARD}, {"VERBOSE", FJOMP_DISPLAY_VERBOSE});
+_Static_assert(FJOMP_DISPLAY_STANDARD == true, "a switch may stand for it");
+const struct fjomp_syntax fjomp_display_syntax = {
+    scan_single, show_entries, "true, false or verbose",
+    .words = WORDS({"FALSE", FJOMP_DISPLAY_NOTHING}, {"TRUE", FJOMP_DISPLAY_STANDARD},
+                   {"VERBOSE", FJOMP_DISPLAY_VERBOSE}),
+    .libomps = &fjomp_switch_syntax};
 const struct fjomp_syntax fjomp_library_syntax =
     CHOICE("throughput, turnaround or serial", {"THROUGHPUT", FJOMP_LIBRARY_THROUGHPUT},
            {"TURNAROUND", FJOMP_LIBRARY_TURNAROUND}, {"SERIAL", FJOMP_LIBRARY_SERIAL});
@@ -131,13 +137,18 @@ static bool scan_scaled(const char **text, const struct fj_word *units, int64_t 
     return true;
 }
 
+static const struct fj_word short_sizes[] = {
+    {"B", 1}, {"K", 1 << 10}, {"M", 1 << 20}, {"G", 1 << 30}, {NULL, 0}};
+static const struct fj_word all_sizes[] = {{"B", 1},        {"K", 1 << 10},  {"KB", 1 << 10},
+                                           {"M", 1 << 20},  {"MB", 1 << 20}, {"G", 1 << 30},
+                                           {"GB", 1 << 30}, {NULL, 0}};
+
 static const char *scan_stack_size(const struct fjomp_syntax *syntax, const char *text,
                                    struct fjomp_value *value)
 {
-    static const struct fj_word units[] = {
-        {"B", 1}, {"K", 1 << 10}, {"M", 1 << 20}, {"G", 1 << 30}, {NULL, 0}};
-    bool valid = scan_scaled(&text, units, 1 << 10, &value->number) &&
-                 value->number >= PTHREAD_STACK_MIN && value->number <= syntax->most;
+    bool valid =
+        scan_scaled(&text, syntax->libomps ? short_sizes : all_sizes, 1 << 10, &value->number) &&
+        value->number >= PTHREAD_STACK_MIN && value->number <= syntax->most;
     return valid ? text : NULL;
 }
 
@@ -158,10 +169,7 @@ static const char *scan_spin_count(FJ_UNUSED const struct fjomp_syntax *syntax, 
 static const char *scan_byte_size(const struct fjomp_syntax *syntax, const char *text,
                                   struct fjomp_value *value)
 {
-    static const struct fj_word units[] = {{"B", 1},        {"K", 1 << 10},  {"KB", 1 << 10},
-                                           {"M", 1 << 20},  {"MB", 1 << 20}, {"G", 1 << 30},
-                                           {"GB", 1 << 30}, {NULL, 0}};
-    bool valid = scan_scaled(&text, units, 1, &value->number) && value->number <= syntax->most;
+    bool valid = scan_scaled(&text, all_sizes, 1, &value->number) && value->number <= syntax->most;
     value->number = FJ_MAX(value->number, syntax->least);
     return valid ? text : NULL;
 }
@@ -186,10 +194,13 @@ static void show_spin_count(const struct fjomp_syntax *syntax, const struct fjom
         show_entries(syntax, value, out);
 }
 
+static const struct fjomp_syntax libomps_stack_size_syntax = {
+    scan_stack_size, .most = FJ_MIN(1LL << 40, PTRDIFF_MAX)};
+
 const struct fjomp_syntax fjomp_stack_size_syntax = {
     scan_stack_size, show_entries,
     "a size such as 512K, 16M or 1G, between the system's least stack and 1024G",
-    .most = FJ_MIN(1LL << 40, PTRDIFF_MAX)};
+    .most = FJ_MIN(1LL << 40, PTRDIFF_MAX), .libomps = &libomps_stack_size_syntax};
 
 const struct fjomp_syntax fjomp_byte_size_syntax = {
     scan_byte_size, show_entries, "a size such as 512K, 16M or 1G, up to 1024G", .least = 128 << 10,

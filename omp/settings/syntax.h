@@ -23,6 +23,7 @@ struct fjomp_syntax {
     const char *expected; /* completes "expected ..." in a warning */
     const struct fj_word *words;
     int64_t least, most;
+    const struct fjomp_syntax *libomps; /* if libomp takes more than libgomp does */
 };
 
 enum fjomp_display { FJOMP_DISPLAY_NOTHING, FJOMP_DISPLAY_STANDARD, FJOMP_DISPLAY_VERBOSE };

@@ -72,6 +72,13 @@ static void warn_of_bad_value(const char *entry, const char *text, const char *e
     funlockfile(stderr);
 }
 
+static bool parse(const struct fjomp_syntax *syntax, const char *text, struct fjomp_value *value)
+{
+    return fjomp_parse_value(syntax, text, value) ||
+           (syntax->libomps && fjomp_has_libomp_code() &&
+            fjomp_parse_value(syntax->libomps, text, value));
+}
+
 static void read_entry(struct fjomp_environment *environment, const char *entry,
                        enum fjomp_variable index, int device)
 {
@@ -87,7 +94,7 @@ static void read_entry(struct fjomp_environment *environment, const char *entry,
         return;
     if (device != FOR_HOST && !(variable->flags & PER_DEVICE)) {
         fj_warn_of_value(entry, text, "is ignored: no suffix may follow", variable->name);
-    } else if (!fjomp_parse_value(variable->syntax, text, &value)) {
+    } else if (!parse(variable->syntax, text, &value)) {
         if (!is_stray)
             warn_of_bad_value(entry, text, variable->syntax->expected);
     } else if (device == FOR_HOST) {

@@ -31,7 +31,9 @@
     ROW(GOMP_SPINCOUNT, spin_count, -1, VERBOSE)                                    \
     ROW(GOMP_DEBUG, natural, 0, HIDDEN | REPORT)                                    \
     ROW(KMP_AFFINITY, text, 0, VERBOSE | LIBOMP | MAY_BE_EMPTY)                     \
+    ROW(KMP_ALL_THREADS, limit, UINT_MAX, HIDDEN | LIBOMP)                          \
     ROW(KMP_BLOCKTIME, block_time, -1, VERBOSE | LIBOMP)                            \
+    ROW(KMP_DEVICE_THREAD_LIMIT, limit, UINT_MAX, VERBOSE | LIBOMP)                 \
     ROW(KMP_ENABLE_TASK_THROTTLING, switch, true, VERBOSE | LIBOMP)                 \
     ROW(KMP_HW_SUBSET, text, 0, VERBOSE | LIBOMP | MAY_BE_EMPTY)                    \
     ROW(KMP_LIBRARY, library, FJOMP_LIBRARY_THROUGHPUT, VERBOSE | LIBOMP)           \

@@ -94,6 +94,13 @@ static inline long status_number(pid_t thread, const char *field)
     return strtol(status_text(thread, field), NULL, 10);
 }
 
+/* How many processors the calling thread may run on. */
+static inline int own_cpus(void)
+{
+    cpu_set_t cpus;
+    return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : -1;
+}
+
 static inline long live_threads(void)
 {
     return status_number(getpid(), "Threads");

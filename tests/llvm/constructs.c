@@ -276,6 +276,24 @@ TEST_TEAMS(task_reductions_over_an_array_of_variable_length)
         CHECK_EQ(bins[i], 10);
 }
 
+TEST_ALONE(free_threads_share_one_place_that_pinning_does_not_change, "")
+{
+    /* clang would merge direct calls. */
+    int (*volatile processors)(void) = omp_get_num_procs;
+    int count = processors(), place = -1, ids[CPU_SETSIZE];
+    cpu_set_t cpus;
+    CHECK(!sched_getaffinity(0, sizeof cpus, &cpus) && CPU_COUNT(&cpus) == count);
+    CHECK(omp_get_num_places() == 1 && omp_get_partition_num_places() == 1);
+    CHECK(omp_get_place_num_procs(0) == count && omp_get_place_num_procs(1) == 0);
+    omp_get_partition_place_nums(&place);
+    CHECK(place == 0 && omp_get_place_num() == 0);
+    omp_get_place_proc_ids(0, ids);
+    CHECK(CPU_ISSET(ids[0], &cpus) && CPU_ISSET(ids[count - 1], &cpus));
+    CPU_ZERO(&cpus);
+    CPU_SET(ids[0], &cpus);
+    CHECK(!sched_setaffinity(0, sizeof cpus, &cpus) && processors() == count);
+}
+
 TEST(allocators_take_llvms_numbers)
 {
     omp_alloctrait_t traits[] = {{omp_atk_access, omp_atv_all}, {omp_atk_alignment, 512}};

@@ -400,16 +400,16 @@ int kmp_set_affinity_mask_proc(int, void **), kmp_get_affinity_mask_proc(int, vo
 
 TEST_ALONE(intels_masks_move_the_thread, "")
 {
-    int cpu = sched_getcpu(), cpus = omp_get_num_procs();
+    int cpu = sched_getcpu(), cpus = own_cpus();
     void *mask, *seen;
     kmp_create_affinity_mask(&mask);
     kmp_create_affinity_mask(&seen);
     CHECK_EQ(kmp_set_affinity_mask_proc(kmp_get_affinity_max_proc(), &mask), -1);
     CHECK(!kmp_set_affinity_mask_proc(cpu, &mask) && !kmp_set_affinity(&mask));
-    CHECK(omp_get_num_procs() == 1 && !kmp_get_affinity(&seen));
+    CHECK(own_cpus() == 1 && !kmp_get_affinity(&seen));
     for (int i = 0; i < kmp_get_affinity_max_proc(); i++)
         CHECK_EQ(kmp_get_affinity_mask_proc(i, &seen), i == cpu);
-    CHECK(!kmp_set_thread_affinity_mask_initial() && omp_get_num_procs() == cpus);
+    CHECK(!kmp_set_thread_affinity_mask_initial() && own_cpus() == cpus);
     kmp_destroy_affinity_mask(&mask);
     kmp_destroy_affinity_mask(&seen);
 }

@@ -48,13 +48,6 @@ TEST_IN_POOLS(a_task_gets_the_team_that_it_asks_for)
     open_regions(4);
 }
 
-static int own_cpus(void)
-{
-    cpu_set_t mask;
-    sched_getaffinity(0, sizeof mask, &mask);
-    return CPU_COUNT(&mask);
-}
-
 FJ_TASK(int, cpus_after_region)
 {
     CHECK_EQ(count_team(2), 2);

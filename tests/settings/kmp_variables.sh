@@ -53,6 +53,20 @@ gives mixed "places={$first}" "KMP_AFFINITY=granularity=fine,proclist=[$first],e
 gives mixed bind=3,3,3 KMP_AFFINITY=compact OMP_PROC_BIND=false
 gives mixed places= KMP_AFFINITY=none OMP_PROC_BIND=true
 gives mixed threads=1,1,1 KMP_HW_SUBSET=1s,1c,1t
+gives mixed limit=3 KMP_DEVICE_THREAD_LIMIT=3 OMP_THREAD_LIMIT=4
+gives mixed limit=2 KMP_ALL_THREADS=3 OMP_THREAD_LIMIT=2
+gives mixed bind=3,3,3 KMP_AFFINITY=granularity=tile,compact
+gives mixed bind=4,4,4 OMP_PROC_BIND=true
+gives mixed bind=3,3,3 "GOMP_CPU_AFFINITY=$first"
+for pair in OMP_STACKSIZE={20MB:20m,20000kb:20000} OMP_CANCELLATION=1:true OMP_NESTED=.TRUE.:true \
+    OMP_DYNAMIC=off:false OMP_DISPLAY_ENV=0:false; do
+    is "${pair%:*} means ${pair#*:}" "$(run mixed "${pair%:*}")" "$(run mixed "${pair%=*}=${pair#*:}")"
+    has "but not to GCC's code alone" "$(run gcc-only "${pair%:*}")" "is ignored"
+done
+if [[ $(ulimit -Hs) == unlimited ]]; then
+    has "an unlimited stack gives libomp's size" "$(ulimit -s unlimited && run mixed)" "stack=65536K;"
+    has "unless one is asked for" "$(ulimit -s unlimited && run mixed OMP_STACKSIZE=3m)" "stack=3072K;"
+fi
 gives calls "places={$first}" "DEFAULTS=KMP_AFFINITY=granularity=fine,proclist=[$first],explicit"
 gives calls threads=5,5,5 DEFAULTS=OMP_NUM_THREADS=5
 has "verbose displays the binding" "$(run mixed KMP_AFFINITY=verbose,compact OMP_AFFINITY_FORMAT=bound%n)" bound1

@@ -160,6 +160,10 @@ static void print_advice(FILE *out, const struct figures *figures, const struct 
                 "  for each thread (%" PRIu64
                 " here). To predict N cores, profile with OMP_NUM_THREADS=N.\n",
                 most_of(figures, LARGEST_TEAM));
+#ifndef HAVE_LIBDW
+    fputs("\n  For names and source lines, install libdw (libdw-dev), and configure libfj again.\n",
+          out);
+#endif
 }
 
 static void print_text(FILE *out, const struct summary *summary, const struct profile *profile)

@@ -7,21 +7,31 @@
 
 _Static_assert((int)GCC_TASK_UNTIED == (int)FJ_TASK_UNTIED, "the flag passes straight through");
 
-static FJ_OPAQUE void create_any(void (*fn)(void *), void *data, void (*copy)(void *, void *),
-                                 long size, long alignment, bool if_clause, unsigned flags,
-                                 void **depend, int priority, void *detach,
-                                 const void *return_address, void *frame)
+/* What only some tasks need. A clause's field is valid only if its flag is set. */
+struct extras {
+    void (*copy)(void *, void *);
+    void **depend;
+    int priority;
+    void *detach;
+    const void *return_address;
+    void *frame;
+};
+
+/* Here and below, FLAGS has GCC_TASK_IF unless an if clause is false. */
+static FJ_OPAQUE void create_any(void (*fn)(void *), void *data, const struct extras *extras,
+                                 long size, long alignment, unsigned flags)
 {
-    FJOMP_EVENT(entry(return_address, frame));
+    FJOMP_EVENT(entry(extras->return_address, extras->frame));
     struct fjomp_member *member = fjomp_member();
     struct gcc_dependences decoded;
-    struct fjomp_task task = gcc_task(fn, copy, size, alignment, flags);
-    task.undeferred = !if_clause;
+    struct fjomp_task task = gcc_task(fn, extras->copy, size, alignment, flags);
+    task.undeferred = !(flags & GCC_TASK_IF);
     if (flags & GCC_TASK_PRIORITY)
-        task.priority = fjomp_task_priority(member, priority);
+        task.priority = fjomp_task_priority(member, extras->priority);
     if (flags & GCC_TASK_DEPEND)
-        task.depend = gcc_dependences_decode(&decoded, depend);
-    fjomp_task_create(member, &task, data, copy, flags & GCC_TASK_DETACH ? detach : NULL);
+        task.depend = gcc_dependences_decode(&decoded, extras->depend);
+    fjomp_task_create(member, &task, data, extras->copy,
+                      flags & GCC_TASK_DETACH ? extras->detach : NULL);
     if (flags & GCC_TASK_DEPEND)
         gcc_dependences_release(&decoded);
 }
@@ -58,17 +68,37 @@ static FJ_NOINLINE void create_simple(void (*fn)(void *), void *data, int priori
             return fj_task_spawn(worker, task);
         }
     }
-    create_any(fn, data, NULL, size, alignment, flags & GCC_TASK_IF, flags, NULL, priority, NULL,
-               NULL, NULL);
+    create_any(fn, data, &(struct extras){.priority = priority}, size, alignment, flags);
 }
 
-/* The same for one that is deferrable, and has no other clause. */
+/* The same for one that is deferrable and has no other clause, where tasks are plain. */
 static FJ_NOINLINE void create_usual(void (*fn)(void *), void *data, struct fj_worker *worker,
                                      long size, long alignment, unsigned flags)
 {
-    if (fj_is_past_mark(worker) && fj_at_once_has_room(worker))
+    if (fj_should_run_unlocked_at_once(worker))
         return run_past_mark(worker, fn, data);
     create_simple(fn, data, 0, size, alignment, flags | GCC_TASK_IF);
+}
+
+/* The same with a copy function. */
+static FJ_NOINLINE void create_constructed(void (*fn)(void *), void *data,
+                                           void (*copy)(void *, void *), long size, long alignment,
+                                           unsigned flags)
+{
+    struct fj_worker *worker = &fjomp_member_if_any()->worker;
+    if (!fj_is_past_mark(worker) && alignment <= FJ_TASK_ALIGNMENT) {
+        struct fj_task *task = fj_task_new(worker, fn, (size_t)size);
+        task->flags = flags & GCC_TASK_UNTIED;
+        fjomp_construct(worker, task->data, data, copy);
+        fj_task_spawn(worker, task);
+    } else if (fj_should_run_unlocked_at_once(worker) &&
+               size + alignment <= FJOMP_LARGEST_COPY_ON_STACK) {
+        fj_throttle_enter(worker);
+        fjomp_run_on_copy(worker, fn, data, copy, (size_t)size, (size_t)alignment);
+        fj_throttle_leave(worker);
+    } else {
+        create_any(fn, data, &(struct extras){.copy = copy}, size, alignment, flags | GCC_TASK_IF);
+    }
 }
 
 /* Older compilers pass fewer arguments, so each of the last three exists only if its flag is set.
@@ -79,23 +109,23 @@ void GOMP_task(void (*fn)(void *), void *data, void (*copy)(void *, void *), lon
                volatile int priority, void *volatile detach)
 {
     struct fjomp_member *member = fjomp_member_if_any();
-    if (FJ_LIKELY(member) && FJ_LIKELY(!copy) &&
-        FJ_LIKELY(!(flags & (GCC_TASK_DEPEND | GCC_TASK_DETACH)))) {
+    if (FJ_LIKELY(member) && FJ_LIKELY(!(flags & (GCC_TASK_DEPEND | GCC_TASK_DETACH)))) {
         struct fj_worker *worker = &member->worker;
-        if (FJ_LIKELY(if_clause) && FJ_LIKELY(!(flags & (GCC_TASK_FINAL | GCC_TASK_PRIORITY)))) {
-            if (FJ_LIKELY(fjomp_tasks_are_plain(member)) &&
-                fj_may_spawn_small(worker, (size_t)size, (size_t)alignment))
+        if (FJ_LIKELY(if_clause) && FJ_LIKELY(!(flags & (GCC_TASK_FINAL | GCC_TASK_PRIORITY))) &&
+            fjomp_tasks_are_plain(member)) {
+            if (FJ_UNLIKELY(copy))
+                return create_constructed(fn, data, copy, size, alignment, flags);
+            if (fj_may_spawn_small(worker, (size_t)size, (size_t)alignment))
                 return fj_spawn_small(worker, fn, data, (size_t)size, flags & GCC_TASK_UNTIED);
-            if (!((member->mode & ~FJOMP_ALONE) | worker->holds))
-                return create_usual(fn, data, worker, size, alignment, flags);
+            return create_usual(fn, data, worker, size, alignment, flags);
         }
-        if (!(member->mode & FJOMP_GENERAL))
+        if (!copy && !(member->mode & FJOMP_GENERAL))
             return create_simple(fn, data, flags & GCC_TASK_PRIORITY ? priority : 0, size,
                                  alignment, flags | (if_clause ? GCC_TASK_IF : 0));
     }
-    create_any(fn, data, copy, size, alignment, if_clause, flags, depend, priority, detach,
-               __builtin_return_address(0), __builtin_dwarf_cfa());
-    __asm__(""); /* A tail call could write to arguments that an older caller never passed. */
+    struct extras extras = {
+        copy, depend, priority, detach, __builtin_return_address(0), __builtin_dwarf_cfa()};
+    create_any(fn, data, &extras, size, alignment, flags | (if_clause ? GCC_TASK_IF : 0));
 }
 
 void GOMP_taskwait(void)
@@ -113,8 +143,10 @@ void GOMP_taskwait_depend(void **depend)
 
 void GOMP_taskwait_depend_nowait(void **depend)
 {
-    create_any(fj_do_nothing, NULL, NULL, 0, 1, true, GCC_TASK_DEPEND, depend, 0, NULL,
-               __builtin_return_address(0), __builtin_dwarf_cfa());
+    struct extras extras = {.depend = depend,
+                            .return_address = __builtin_return_address(0),
+                            .frame = __builtin_dwarf_cfa()};
+    create_any(fj_do_nothing, NULL, &extras, 0, 1, GCC_TASK_DEPEND | GCC_TASK_IF);
 }
 
 void GOMP_taskyield(void)

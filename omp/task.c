@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_COPY_ON_STACK = 1024 };
-
 /* Starts the data of a task that needs more than a call of its function. */
 struct wrapper {
     const void *construct;
@@ -287,15 +285,10 @@ static void run_in_place(struct fjomp_member *member, const struct fjomp_task *t
     unsigned char mode = task->final ? enter_final(member) : member->mode;
     if (timing == PAST_MARK)
         fj_throttle_enter(worker);
-    fj_at_once_begin(worker);
-    void *data = source;
-    if (copy) {
-        data =
-            (void *)fj_round_up((uintptr_t)alloca(task->size + task->alignment), task->alignment);
-        copy(data, source);
-    }
-    task->fn(data);
-    fj_at_once_end(worker);
+    if (copy)
+        fjomp_run_on_copy(worker, task->fn, source, copy, task->size, task->alignment);
+    else
+        fj_run_at_once(worker, task->fn, source);
     if (timing == PAST_MARK)
         fj_throttle_leave(worker);
     member->mode = mode;
@@ -308,7 +301,7 @@ void fjomp_task_create(struct fjomp_member *member, const struct fjomp_task *tas
         return;
     enum timing timing = schedule(member, task, event != NULL);
     if (timing != DEFERRED && !event && !fjomp_listening() &&
-        (!copy || task->size + task->alignment <= LARGEST_COPY_ON_STACK))
+        (!copy || task->size + task->alignment <= FJOMP_LARGEST_COPY_ON_STACK))
         return run_in_place(member, task, source, copy, timing);
     void *data;
     struct fj_task *allocated = fjomp_task_allocate(member, task, &data);
@@ -317,14 +310,10 @@ void fjomp_task_create(struct fjomp_member *member, const struct fjomp_task *tas
         if (source)
             *(void **)source = *event;
     }
-    if (copy) {
-        /* Constructors run as the task, so a taskwait in one does not wait for its siblings. */
-        fj_at_once_begin(&member->worker);
-        copy(data, source);
-        fj_at_once_end(&member->worker);
-    } else if (source) {
+    if (copy)
+        fjomp_construct(&member->worker, data, source, copy);
+    else if (source)
         fj_task_fill(data, source, task->size);
-    }
     start(member, allocated, task, timing);
 }
 

@@ -60,7 +60,30 @@ void fjomp_task_drop(struct fjomp_member *member, struct fj_task *allocated);
  * function and data. A face may then use libfj/sched/task.h and throttle.h directly. */
 static inline bool fjomp_tasks_are_plain(const struct fjomp_member *member)
 {
-    return ((member->mode & ~FJOMP_ALONE) | (uintptr_t)member->worker.context) == 0;
+    return FJ_LIKELY(!(member->mode & ~FJOMP_ALONE)) && FJ_LIKELY(!member->worker.context);
+}
+
+/* Constructors run as the new task, so a taskwait in one does not wait for its siblings. */
+FJ_INLINE void fjomp_construct(struct fj_worker *worker, void *data, void *source,
+                               void (*copy)(void *to, void *from))
+{
+    fj_at_once_begin(worker);
+    copy(data, source);
+    fj_at_once_end(worker);
+}
+
+/* libgomp puts a copy of any size there. Beside copying more than this, malloc costs little. */
+enum { FJOMP_LARGEST_COPY_ON_STACK = 20 << 10 };
+
+/* Runs a task at once, on data that COPY makes on the stack. */
+FJ_INLINE void fjomp_run_on_copy(struct fj_worker *worker, void (*fn)(void *), void *source,
+                                 void (*copy)(void *to, void *from), size_t size, size_t alignment)
+{
+    void *data = (void *)fj_round_up((uintptr_t)__builtin_alloca(size + alignment), alignment);
+    fj_at_once_begin(worker);
+    copy(data, source);
+    fn(data);
+    fj_at_once_end(worker);
 }
 
 /* libomp runs a new task at once only when the queue that it would join is full. */

@@ -62,14 +62,13 @@ static inline void fj_task_free(struct fj_worker *worker, struct fj_task *task)
  * recent stores, and narrower stores the task's loads, and either waits for the cache. */
 FJ_INLINE void fj_task_fill_words(void *to, const void *from, size_t size)
 {
+    if (FJ_UNLIKELY(size % 8))
+        memcpy((char *)to + size - 4, (const char *)from + size - 4, 4);
 #pragma GCC unroll 12
     for (size_t at = 0; at < FJ_SMALL_TASK_DATA; at += 8) {
         uint32_t low, high;
-        if (size < at + 8) {
-            if (FJ_UNLIKELY(size > at))
-                memcpy((char *)to + at, (const char *)from + at, 4);
+        if (size < at + 8)
             return;
-        }
         memcpy(&low, (const char *)from + at, 4);
         memcpy(&high, (const char *)from + at + 4, 4);
         __asm__("" : "+r"(low)); /* or the compiler joins the loads */

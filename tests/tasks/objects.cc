@@ -1,4 +1,5 @@
 // C++ objects in tasks, loops and teams: each copy is made once, in place, and destroyed once.
+// test-env: OMP_CANCELLATION=false
 // test-env: OMP_CANCELLATION=true
 #include "tests/harness/helpers.h"
 
@@ -12,22 +13,22 @@ namespace
 std::atomic<int> alive, copies;
 
 // It knows its own address, so moving its bytes is caught.
-struct alignas(128) Tracked {
-    explicit Tracked(int initial = 0) : value(initial)
+template <size_t Alignment, size_t Padding> struct alignas(Alignment) Object {
+    explicit Object(int initial = 0) : value(initial)
     {
         alive++;
     }
-    Tracked(const Tracked &other) : Tracked(other.get())
+    Object(const Object &other) : Object(other.get())
     {
         copies++;
     }
-    Tracked &operator=(const Tracked &other)
+    Object &operator=(const Object &other)
     {
         if (this != &other)
             value = other.get();
         return *this;
     }
-    ~Tracked()
+    ~Object()
     {
         get();
         self = nullptr;
@@ -35,17 +36,33 @@ struct alignas(128) Tracked {
     }
     int get() const
     {
-        CHECK(self == this && reinterpret_cast<uintptr_t>(self) % 128 == 0);
+        CHECK(self == this && reinterpret_cast<uintptr_t>(self) % Alignment == 0);
         return value;
     }
     int value;
-    const Tracked *volatile self = this;
+    const Object *volatile self = this;
+    char padding[Padding] = {};
 };
+
+using Tracked = Object<128, 1>;
 
 void check_copies(int expected)
 {
     CHECK_EQ(copies.exchange(0), expected);
     CHECK_EQ(alive.load(), 0);
+}
+
+// Enough of them to pass the mark.
+template <typename Captured> void copy_into_many_tasks()
+{
+    ON_ONE_THREAD_OF_A_TEAM
+    for (int i = 0; i < 9000; i++) {
+        Captured object(i);
+#pragma omp task firstprivate(object)
+        CHECK_EQ(object.get(), i);
+        object.value = -1;
+    }
+    check_copies(9000);
 }
 
 // Its copy constructor uses the runtime, while the runtime is creating a task.
@@ -71,6 +88,14 @@ TEST_TEAMS(a_task_gets_one_copy)
         object.value = -1;
     }
     check_copies(8000);
+}
+
+TEST_TEAMS(objects_of_any_size_and_alignment)
+{
+    copy_into_many_tasks<Object<8, 1>>();
+    copy_into_many_tasks<Object<32, 1000>>();
+    copy_into_many_tasks<Object<64, 1>>();
+    copy_into_many_tasks<Object<8, 21000>>();
 }
 
 TEST_TEAMS(taskloop_copies_before_its_creator_goes_on)

@@ -48,16 +48,14 @@ FJ_INLINE void run_past_mark(struct fj_worker *worker, void (*fn)(void *), void 
     fj_throttle_leave(worker);
 }
 
-/* For a task with no copy function, dependence, event or listener. It is called in place of a
- * return, so its arguments must fit in registers. */
+/* For a task with no copy function, dependence, event or listener, that is final or deferrable. It
+ * is called in place of a return, so its arguments must fit in registers. */
 static FJ_NOINLINE void create_simple(void (*fn)(void *), void *data, int priority, long size,
                                       long alignment, unsigned flags)
 {
     struct fjomp_member *member = fjomp_member_if_any();
     struct fj_worker *worker = &member->worker;
-    if (!(flags & GCC_TASK_FINAL) || (member->mode & FJOMP_FINAL)) {
-        if (!(flags & GCC_TASK_IF) || (member->mode & FJOMP_UNDEFERRED))
-            return run_undeferred(worker, fn, data);
+    if (!(flags & GCC_TASK_FINAL)) {
         if (fj_should_run_unlocked_at_once(worker))
             return run_past_mark(worker, fn, data);
         if (!worker->context && !fj_is_past_mark(worker) && alignment <= FJ_TASK_ALIGNMENT) {
@@ -92,7 +90,7 @@ static FJ_NOINLINE void create_constructed(void (*fn)(void *), void *data,
         fjomp_construct(worker, task->data, data, copy);
         fj_task_spawn(worker, task);
     } else if (fj_should_run_unlocked_at_once(worker) &&
-               size + alignment <= FJOMP_LARGEST_COPY_ON_STACK) {
+               fjomp_copy_fits_on_stack((size_t)(size + alignment))) {
         fj_throttle_enter(worker);
         fjomp_run_on_copy(worker, fn, data, copy, (size_t)size, (size_t)alignment);
         fj_throttle_leave(worker);
@@ -119,9 +117,13 @@ void GOMP_task(void (*fn)(void *), void *data, void (*copy)(void *, void *), lon
                 return fj_spawn_small(worker, fn, data, (size_t)size, flags & GCC_TASK_UNTIED);
             return create_usual(fn, data, worker, size, alignment, flags);
         }
-        if (!copy && !(member->mode & FJOMP_GENERAL))
+        if (!copy && !(member->mode & FJOMP_GENERAL)) {
+            if ((member->mode & FJOMP_FINAL) ||
+                (!(flags & GCC_TASK_FINAL) && (!if_clause || (member->mode & FJOMP_UNDEFERRED))))
+                return run_undeferred(worker, fn, data);
             return create_simple(fn, data, flags & GCC_TASK_PRIORITY ? priority : 0, size,
                                  alignment, flags | (if_clause ? GCC_TASK_IF : 0));
+        }
     }
     struct extras extras = {
         copy, depend, priority, detach, __builtin_return_address(0), __builtin_dwarf_cfa()};

@@ -301,7 +301,7 @@ void fjomp_task_create(struct fjomp_member *member, const struct fjomp_task *tas
         return;
     enum timing timing = schedule(member, task, event != NULL);
     if (timing != DEFERRED && !event && !fjomp_listening() &&
-        (!copy || task->size + task->alignment <= FJOMP_LARGEST_COPY_ON_STACK))
+        (!copy || fjomp_copy_fits_on_stack(task->size + task->alignment)))
         return run_in_place(member, task, source, copy, timing);
     void *data;
     struct fj_task *allocated = fjomp_task_allocate(member, task, &data);

@@ -72,8 +72,12 @@ FJ_INLINE void fjomp_construct(struct fj_worker *worker, void *data, void *sourc
     fj_at_once_end(worker);
 }
 
-/* libgomp puts a copy of any size there. Beside copying more than this, malloc costs little. */
-enum { FJOMP_LARGEST_COPY_ON_STACK = 20 << 10 };
+/* libgomp puts a copy of any size there, but perhaps never had to for this task. */
+static inline bool fjomp_copy_fits_on_stack(size_t size)
+{
+    return FJ_LIKELY(size <= 1024) ||
+           (size <= fj_self->stack_allowance && fj_thread_has_ample_stack(fj_os_stack_pointer()));
+}
 
 /* Runs a task at once, on data that COPY makes on the stack. */
 FJ_INLINE void fjomp_run_on_copy(struct fj_worker *worker, void (*fn)(void *), void *source,

@@ -205,12 +205,12 @@ static FJ_NOINLINE void wait_for_children_slowly(struct fj_worker *worker)
         fj_frame_fold(frame);
 }
 
-/* Usually they lie at the bottom of the deque, and each costs little more than a call. */
-void fj_wait_for_children(struct fj_worker *worker)
+/* Runs the children of the innermost FRAME while they lie at the bottom of the deque, as they
+ * usually do, for little more than a call each. None may have a priority, and the running task no
+ * context. Only a taskgroup's may have nodes. */
+FJ_INLINE void run_newest_children(struct fj_worker *worker, struct fj_frame *frame, bool is_group)
 {
-    struct fj_frame *frame = worker->frame, *inner = frame->inner;
-    if (FJ_UNLIKELY(frame->has_extras || !inner))
-        return wait_for_children_slowly(worker);
+    struct fj_frame *inner = frame->inner;
     fj_frame_enter_inner(worker, inner, frame);
     while ((uint32_t)frame->local) {
         struct fj_task *task;
@@ -218,10 +218,10 @@ void fj_wait_for_children(struct fj_worker *worker)
             task = fj_pop_public(worker);
             if (!task)
                 break;
-            if (task->parent == frame)
+            if (!is_group && task->parent == frame)
                 fj_note_awaited(fj_task_construct(task));
         }
-        if (FJ_UNLIKELY(task->parent != frame)) { /* with no extras, no child has a node */
+        if (FJ_UNLIKELY(task->parent != frame || (is_group && task->node))) {
             if (task != &fj_hole)
                 fj_task_requeue(worker, task);
             break;
@@ -241,14 +241,25 @@ void fj_wait_for_children(struct fj_worker *worker)
         frame->local -= FJ_CHILD;
     }
     worker->frame = frame;
+}
+
+void fj_wait_for_children(struct fj_worker *worker)
+{
+    struct fj_frame *frame = worker->frame;
+    if (FJ_UNLIKELY(frame->has_extras || !frame->inner))
+        return wait_for_children_slowly(worker);
+    run_newest_children(worker, frame, false);
     if (FJ_UNLIKELY((uint32_t)frame->local))
         wait_for_children_slowly(worker);
 }
 
 void fj_wait_for_members(struct fj_worker *worker)
 {
-    if (!is_empty(worker->frame, 0))
-        fj_wait(worker, &(struct fj_wait){is_empty, worker->frame, .scope = FJ_MEMBERS});
+    struct fj_frame *frame = worker->frame;
+    if (frame->inner && !worker->context && !fj_load(&worker->arena->has_mail, relaxed))
+        run_newest_children(worker, frame, true);
+    if (!is_empty(frame, 0))
+        fj_wait(worker, &(struct fj_wait){is_empty, frame, .scope = FJ_MEMBERS});
 }
 
 void fj_wait_for_descendants_slowly(struct fj_worker *worker)
@@ -288,11 +299,10 @@ void fj_yield(struct fj_worker *worker)
     struct fj_frame *frame = worker->frame->task_frame;
     if (fj_load(&worker->arena->notices, relaxed) & FJ_NO_TASKS)
         return;
-    if (frame->yields++ == 0) {
-        frame->has_extras = true;
-        frame->first_yield = fj_os_now();
-    }
-    if (frame->yields < POLLING_YIELDS || fj_os_now() - frame->first_yield < FJ_POLLING_NS ||
+    frame->has_extras = true;
+    if (++frame->yields == POLLING_YIELDS)
+        frame->polling_since = fj_os_now();
+    if (frame->yields <= POLLING_YIELDS || fj_os_now() - frame->polling_since < FJ_POLLING_NS ||
         fj_holds_lock(worker) || !may_help(worker))
         return;
     bool untied = frame->task && (frame->task->flags & FJ_TASK_UNTIED);

@@ -48,7 +48,7 @@ struct fj_frame {
     size_t
         context_size; /* of the block that holds own_context, or 0 if that is the face's memory */
     uint64_t seen_remote; /* see throttle.c */
-    uint64_t first_yield, yields;
+    uint64_t polling_since, yields;
     struct fj_ready ready; /* the task's children, or the taskgroup's members */
 
     /* Constant while the frame has children, and read by their thieves. */

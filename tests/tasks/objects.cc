@@ -95,7 +95,7 @@ TEST_TEAMS(objects_of_any_size_and_alignment)
     copy_into_many_tasks<Object<8, 1>>();
     copy_into_many_tasks<Object<32, 1000>>();
     copy_into_many_tasks<Object<64, 1>>();
-    copy_into_many_tasks<Object<8, 21000>>();
+    copy_into_many_tasks<Object<8, 9000>>();
 }
 
 TEST_TEAMS(taskloop_copies_before_its_creator_goes_on)

@@ -289,6 +289,8 @@ static bool help_with(struct fj_worker *worker, struct fj_task *task)
 
 bool fj_help(struct fj_worker *worker, enum fj_scope scope)
 {
+    if (scope == FJ_DESCENDANTS && has_no_descendants(worker->frame, 0))
+        return false; /* a look would go through every queued task */
     return may_help(worker) &&
            help_with(worker, worker->is_alone ? fj_sequence_take(worker, scope)
                                               : look(worker, scope, &(struct fj_searched){0}));

@@ -22,6 +22,7 @@ enum {
     LOST_SLICES = 3, /* in a row; two are common while groups take turns at all the CPUs */
     SLICES_WITHOUT_YIELDS = 16,
     SHARED_YIELDS_PER_SLEEP = 64,
+    YIELDS_BEFORE_NAPS = 64,
 };
 
 static _Atomic int64_t patience = FJ_PATIENCE_NS;
@@ -107,10 +108,16 @@ bool fj_backoff_step(struct fj_backoff *backoff)
     return true;
 }
 
-/* The other party may have a lower real-time priority, and a yield would never let it run. */
+/* The other party may have lost its CPU, and a crowd of nappers would keep preempting it, so even
+ * an impatient waiter yields first. It naps in the end, as the other may have a lower real-time
+ * priority. */
 void fj_backoff_unsignalled(struct fj_backoff *backoff)
 {
     _Atomic uint32_t never_woken = 0;
-    if (!fj_backoff_step(backoff) && backoff->steps > 16 * STEPS_PER_CLOCK_READ)
+    if (fj_backoff_step(backoff) || backoff->steps <= 16 * STEPS_PER_CLOCK_READ)
+        return;
+    if (fj_load(&patience, relaxed) < FJ_PATIENCE_NS && backoff->yields++ < YIELDS_BEFORE_NAPS)
+        fj_os_yield();
+    else
         fj_os_sleep(&never_woken, 0, FJ_WAKE_AND_ANSWER_NS);
 }

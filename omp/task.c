@@ -327,12 +327,25 @@ void fjomp_taskwait_observed(const void *return_address, void *frame)
     fjomp_on_wait_end();
 }
 
+/* libomp lets a task give way at once: to a descendant, or to nearly any task if it is untied. The
+ * second waits for a sign of polling, since a tied task may be suspended beneath. */
+static bool give_way(struct fj_worker *worker)
+{
+    enum { FEW_YIELDS = 8 };
+    const struct fj_frame *frame = worker->frame->task_frame;
+    if (fj_holds_lock(worker))
+        return false;
+    if (frame->yields >= FEW_YIELDS && frame->task && (frame->task->flags & FJ_TASK_UNTIED))
+        return fj_help(worker, FJ_ANY_TASK);
+    return (frame != worker->frame || fj_frame_descendants(frame)) &&
+           fj_help(worker, FJ_DESCENDANTS);
+}
+
 static void yield(bool eagerly)
 {
     struct fjomp_member *member = fjomp_member_if_any();
     FJOMP_EVENT(wait_begin(FJOMP_TASKYIELD));
-    if (member && !(member->mode & FJOMP_UNDEFERRED) &&
-        !(eagerly && !fj_holds_lock(&member->worker) && fj_help(&member->worker, FJ_DESCENDANTS)))
+    if (member && !(member->mode & FJOMP_UNDEFERRED) && !(eagerly && give_way(&member->worker)))
         fj_yield(&member->worker);
     FJOMP_EVENT(wait_end());
 }

@@ -264,6 +264,30 @@ TEST_TEAMS(untied_tasks_run_all_their_parts)
     CHECK_EQ(untied_fibonacci(16), 987);
 }
 
+TEST(an_untied_poller_soon_runs_its_sibling)
+{
+    int sent = 0, ended = 0;
+#pragma omp parallel num_threads(2)
+    {
+        if (omp_get_thread_num() == 1)
+            AWAIT(PEEK(ended));
+#pragma omp master
+        {
+#pragma omp task
+            RAISE(sent);
+#pragma omp task untied
+            {
+                for (int polls = 0; polls < 12 && !PEEK(sent); polls++) {
+#pragma omp taskyield
+                }
+                CHECK(PEEK(sent));
+            }
+#pragma omp taskwait
+            RAISE(ended);
+        }
+    }
+}
+
 TEST_TEAMS(task_reductions_over_an_array_of_variable_length)
 {
     int length = 3 + tap_threads, bins[length];

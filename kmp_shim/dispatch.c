@@ -69,19 +69,53 @@ static bool may_steal(const struct fjomp_member *member, int32_t schedule)
 }
 
 /* SITE tells the construct from others. Its location cannot: without -g, they all share one. */
-static void enter(struct fjomp_loop loop, int32_t schedule, int64_t chunk, const void *site)
+static void enter(struct fjomp_loop *loop, int32_t schedule, int64_t chunk, const void *site)
 {
     struct fjomp_member *member = fjomp_member();
     int32_t kind = fjkmp_plain_schedule(schedule);
-    loop.ordered = kind >= FJKMP_STATIC_CHUNKED + FJKMP_ORDERED;
-    loop.steals = may_steal(member, schedule);
-    member->clauses.step = (int64_t)loop.step;
+    loop->ordered = kind >= FJKMP_STATIC_CHUNKED + FJKMP_ORDERED;
+    loop->steals = may_steal(member, schedule);
     member->clauses.ordered_done = 0;
-    set_schedule(member, &loop, loop.ordered ? kind - FJKMP_ORDERED : kind, chunk);
+    set_schedule(member, loop, loop->ordered ? kind - FJKMP_ORDERED : kind, chunk);
     if (FJ_UNLIKELY(member->clauses.nest))
-        fjkmp_doacross_enter(member, &loop);
+        fjkmp_doacross_enter(member, loop);
     else
-        fjomp_loop_enter(member, &loop, &(struct fjomp_loop_extras){.site = site});
+        fjomp_loop_enter(member, loop, &(struct fjomp_loop_extras){.site = site});
+}
+
+/* A team of one needs no share, unless the loop has more to it than its bounds. */
+FJ_INLINE void begin(struct fjomp_loop loop, int32_t schedule, int64_t chunk, const void *site)
+{
+    struct fjomp_member *member = fjomp_member();
+    struct fjomp_clauses *clauses = &member->clauses;
+    clauses->step = (int64_t)loop.step;
+    if (fjomp_team_size(member->team) == 1 && !clauses->nest && !fjomp_listening() &&
+        fjkmp_plain_schedule(schedule) < FJKMP_STATIC_CHUNKED + FJKMP_ORDERED) {
+        clauses->whole =
+            (struct fjomp_whole_loop){true, loop.count > 0, loop.start, loop.end - loop.step};
+        return;
+    }
+    clauses->whole.is_current = false;
+    enter(&(struct fjomp_loop){loop.start, loop.end, loop.step, .count = loop.count}, schedule,
+          chunk, site);
+}
+
+/* Sets the first and last iteration of the member's next chunk, and whether the loop ends there. */
+FJ_INLINE bool next(struct fjomp_member *member, fjomp_bound *first, fjomp_bound *last, bool *ends)
+{
+    struct fjomp_whole_loop *whole = &member->clauses.whole;
+    if (whole->is_current) {
+        *first = whole->first;
+        *last = whole->last;
+        *ends = whole->is_pending;
+        whole->is_pending = false;
+        return *ends;
+    }
+    if (!fjomp_loop_next(first, last))
+        return false;
+    *ends = *last == member->loop.loop.end;
+    *last -= member->clauses.step;
+    return true;
 }
 
 static bool is_last_of_chunk(const struct fjomp_member *member)
@@ -117,7 +151,7 @@ FJ_EXPORT void __kmpc_end_ordered(FJKMP_CALLER)
                                                  bound upper, distance step, distance chunk)       \
     {                                                                                              \
         FJOMP_ENTRY();                                                                             \
-        enter(fjkmp_loop(lower, upper, step, is_signed), schedule, chunk,                          \
+        begin(fjkmp_loop(lower, upper, step, is_signed), schedule, chunk,                          \
               __builtin_return_address(0));                                                        \
     }                                                                                              \
                                                                                                    \
@@ -130,23 +164,24 @@ FJ_EXPORT void __kmpc_end_ordered(FJKMP_CALLER)
         bool team_has_last = fjkmp_distribute(&loop);                                              \
         if (has_last)                                                                              \
             *has_last = team_has_last;                                                             \
-        enter(loop, schedule, chunk, __builtin_return_address(0));                                 \
+        begin(loop, schedule, chunk, __builtin_return_address(0));                                 \
     }                                                                                              \
                                                                                                    \
     FJ_EXPORT int __kmpc_dispatch_next_##suffix(FJKMP_CALLER, int32_t *has_last, bound *lower,     \
                                                 bound *upper, distance *step)                      \
     {                                                                                              \
         FJOMP_ENTRY();                                                                             \
-        fjomp_bound from, to;                                                                      \
-        if (!fjomp_loop_next(&from, &to))                                                          \
+        struct fjomp_member *member = fjomp_member_if_any();                                       \
+        fjomp_bound first, last;                                                                   \
+        bool ends;                                                                                 \
+        if (!next(member, &first, &last, &ends))                                                   \
             return false;                                                                          \
-        const struct fjomp_member *member = fjomp_member_if_any();                                 \
-        *lower = from;                                                                             \
-        *upper = to - member->clauses.step;                                                        \
+        *lower = first;                                                                            \
+        *upper = last;                                                                             \
         if (step)                                                                                  \
             *step = member->clauses.step;                                                          \
         if (has_last)                                                                              \
-            *has_last = to == member->loop.loop.end;                                               \
+            *has_last = ends;                                                                      \
         return true;                                                                               \
     }                                                                                              \
                                                                                                    \
@@ -179,8 +214,10 @@ FJ_EXPORT int32_t __kmpc_next_section(FJKMP_CALLER, int32_t count)
     FJOMP_ENTRY();
     struct fjomp_member *member = fjomp_member();
     struct fjomp_clauses *clauses = &member->clauses;
-    if (clauses->sections_pending)
-        enter(fjkmp_loop(0, (int64_t)count - 1, 1, true), FJKMP_DYNAMIC, 1, NULL);
+    if (clauses->sections_pending) {
+        struct fjomp_loop loop = fjkmp_loop(0, (int64_t)count - 1, 1, true);
+        enter(&loop, FJKMP_DYNAMIC, 1, NULL);
+    }
     clauses->sections_pending = false;
     if (clauses->sections_left == 0) {
         if (!fjomp_loop_advance(member))

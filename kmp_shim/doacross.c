@@ -19,8 +19,11 @@ struct fjomp_ordered_nest {
     struct dimension dimensions[];
 };
 
+/* A team of one waits for nothing, so it keeps no nest. */
 FJ_EXPORT void __kmpc_doacross_init(FJKMP_CALLER, int32_t depth, const struct dimension *dimensions)
 {
+    if (fjomp_team_size(fjomp_member()->team) == 1 && !fjomp_listening())
+        return;
     size_t size = sizeof(struct fjomp_ordered_nest) + depth * sizeof *dimensions;
     struct fjomp_ordered_nest *nest = fj_allocate_lines(size + 2 * sizeof(uint64_t) * depth);
     nest->depth = depth;
@@ -58,9 +61,11 @@ void fjkmp_doacross_enter(struct fjomp_member *member, const struct fjomp_loop *
                      &(struct fjomp_loop_extras){.depth = nest->depth, .counts = nest->counts});
 }
 
-/* Returns NULL if the nest has no such iteration. */
-static const uint64_t *iteration_of(struct fjomp_ordered_nest *nest, const int64_t *values)
+/* Returns NULL if there is no nest, or it has no such iteration. */
+FJ_INLINE const uint64_t *iteration_of(struct fjomp_ordered_nest *nest, const int64_t *values)
 {
+    if (!nest)
+        return NULL;
     for (unsigned i = 0; i < nest->depth; i++) {
         const struct dimension *at = &nest->dimensions[i];
         nest->iteration[i] = fjkmp_loop(at->lower, values[i], at->step, true).count - 1;

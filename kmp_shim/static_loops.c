@@ -24,11 +24,19 @@ FJ_INLINE struct bounds bounds_of(const struct fjomp_loop *loop, struct fjomp_pa
     return (struct bounds){lower, upper, FJ_MAX(part.period, 1) * loop->step, part.has_last};
 }
 
-static FJ_NOINLINE void announce(enum fjomp_work kind, const struct fjomp_loop *loop,
-                                 struct fjomp_part part)
+/* These two take scalars, which lets the usual path keep its loop in registers. */
+static FJ_NOINLINE void announce(enum fjomp_work kind, uint64_t count, uint64_t chunk,
+                                 uint64_t first, uint64_t size)
 {
-    fjomp_on_work_begin(&(struct fjomp_new_work){kind, loop->count, .chunk = loop->chunk});
-    fjomp_on_chunk(part.first, part.count);
+    fjomp_on_work_begin(&(struct fjomp_new_work){kind, count, .chunk = chunk});
+    fjomp_on_chunk(first, size);
+}
+
+static FJ_NOINLINE void enter_doacross(struct fjomp_member *member, uint64_t start, uint64_t step,
+                                       uint64_t count, uint64_t chunk)
+{
+    fjkmp_doacross_enter(member, &(struct fjomp_loop){start, start + count * step, step, count,
+                                                      chunk, .schedule = FJOMP_STATIC});
 }
 
 FJ_INLINE struct bounds divide(const struct fjkmp_location *location, struct fjomp_loop loop,
@@ -42,18 +50,19 @@ FJ_INLINE struct bounds divide(const struct fjkmp_location *location, struct fjo
         parts = fjomp_member_icvs(member)->team_count;
         index = fjomp_member_icvs(member)->team_number;
     }
-    if (parts > 1)
+    struct fjomp_part part = {0, loop.count, loop.count, loop.count > 0};
+    if (parts > 1) {
         fjkmp_schedule_statically(&loop, kind, chunk, parts);
-    struct fjomp_part part = fjomp_static_part(loop.count, loop.chunk, parts, index);
+        part = fjomp_static_part(loop.count, loop.chunk, parts, index);
+    }
     if (FJ_UNLIKELY(member->clauses.nest) && !among_teams) {
-        loop.schedule = FJOMP_STATIC;
-        fjkmp_doacross_enter(member, &loop);
+        enter_doacross(member, loop.start, loop.step, loop.count, loop.chunk);
     } else if (fjomp_listening()) {
         bool is_sections = location && location->flags & SECTIONS;
         announce(among_teams   ? FJOMP_DISTRIBUTE_WORK
                  : is_sections ? FJOMP_SECTIONS_WORK
                                : FJOMP_STATIC_WORK,
-                 &loop, part);
+                 loop.count, loop.chunk, part.first, part.count);
     }
     return bounds_of(&loop, part, last);
 }

@@ -6,6 +6,7 @@
 #include "libfj/base/fail.h"
 #include "omp/cancel.h"
 #include "omp/managed_reduction.h"
+#include "omp/settings/settings.h"
 
 FJ_EXPORT void __kmpc_taskgroup(FJKMP_CALLER)
 {
@@ -93,7 +94,9 @@ FJ_EXPORT int32_t __kmpc_cancel(FJKMP_CALLER, int32_t kind)
 FJ_EXPORT int32_t __kmpc_cancellationpoint(FJKMP_CALLER, int32_t kind)
 {
     FJOMP_ENTRY();
-    return fjomp_cancellation_point(fjomp_member(), construct_of(kind));
+    struct fjomp_member *member = fjomp_member();
+    return member->team->settings->cancellation &&
+           fjomp_cancellation_point(member, construct_of(kind));
 }
 
 FJ_EXPORT int kmp_get_cancellation_status(int kind)

@@ -25,8 +25,12 @@ struct fjomp_clauses {
     struct fjomp_ordered_nest *nest;    /* the ordered(N) of its next or current loop, or NULL */
     const void *awaited;                /* the depend clauses that it last waited for */
     int32_t awaited_count;
-    int64_t step;          /* of its current loop */
-    uint64_t ordered_done; /* iterations of its current chunk of an ordered loop */
+    int64_t step;             /* of its current loop */
+    uint64_t ordered_done;    /* iterations of its current chunk of an ordered loop */
+    struct fjomp_whole_loop { /* which the member of a team of one takes as a single chunk */
+        bool is_current, is_pending;
+        uint64_t first, last;
+    } whole;
     bool sections_pending; /* it has begun sections, and not yet said how many */
     int32_t sections_left; /* of those that it has claimed */
 };

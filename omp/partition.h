@@ -20,9 +20,10 @@ static inline struct fjomp_part fjomp_static_part(uint64_t count, uint64_t chunk
         return (struct fjomp_part){first, end - first, count, end == count && first < end};
     }
     chunk = FJ_MIN(chunk, count);
-    uint64_t chunks = (count - 1) / chunk + 1, first = index < chunks ? index * chunk : count;
+    uint64_t chunks = fj_split(count - 1, chunk).least + 1,
+             first = index < chunks ? index * chunk : count;
     return (struct fjomp_part){first, FJ_MIN(chunk, count - first), FJ_MIN(chunks, parts) * chunk,
-                               (chunks - 1) % parts == index};
+                               fj_split(chunks - 1, parts).larger == index};
 }
 
 #endif

@@ -12,6 +12,10 @@ struct fj_split {
 /* PARTS is not 0. */
 static inline struct fj_split fj_split(uint64_t count, uint64_t parts)
 {
+    /* The short division is quicker, by several times on Intel's older processors. */
+    if (FJ_LIKELY((count | parts) <= UINT32_MAX))
+        return (struct fj_split){(uint32_t)count / (uint32_t)parts,
+                                 (uint32_t)count % (uint32_t)parts};
     return (struct fj_split){count / parts, count % parts};
 }
 

@@ -164,17 +164,26 @@ FJ_INLINE void *allocate(uintptr_t handle, size_t alignment, size_t size, bool z
 {
     if (handle == omp_null_allocator)
         handle = fjomp_icvs()->allocator;
-    /* The standard's predefined allocators are all the heap, with nothing to fall back on. */
-    if (FJ_LIKELY(handle <= omp_thread_mem_alloc && size - 1 < MOST_BYTES &&
-                  alignment <= MOST_BYTES && !(alignment & (alignment - 1))))
-        return allocate_ordinary(omp_default_mem_alloc, alignment, size, zeroed);
+    if (FJ_LIKELY(size - 1 < MOST_BYTES && alignment <= MOST_BYTES &&
+                  !(alignment & (alignment - 1)))) {
+        /* The standard's predefined allocators are all the heap, with nothing to fall back on. */
+        if (FJ_LIKELY(handle <= omp_thread_mem_alloc))
+            return allocate_ordinary(omp_default_mem_alloc, alignment, size, zeroed);
+        const struct fjomp_allocator *allocator = fjomp_allocator_of(handle);
+        if (allocator->ordinary && allocator->alignment <= MOST_BYTES) {
+            void *memory =
+                allocate_ordinary(handle, FJ_MAX(alignment, allocator->alignment), size, zeroed);
+            if (FJ_LIKELY(memory))
+                return memory;
+        }
+    }
     return allocate_in_turn(handle, alignment, size, zeroed, NULL);
 }
 
-static void release_extended(struct header *header)
+FJ_INLINE void release_extended(struct header *header)
 {
     const struct extension *extension = extension_of(header);
-    if (extension->charge)
+    if (FJ_UNLIKELY(extension->charge))
         fj_sub(&fjomp_allocator_of(header->allocator)->pool_used, extension->charge, relaxed);
     release_base(extension);
 }

@@ -11,7 +11,8 @@
  * has combined its subtree offers its data (seq_cst, pairing with its parent's acquire). The parent
  * combines that into its own and clears the offer (likewise), which leaves the tree ready for the
  * next construct. The data lies on the child's stack, so the child waits for that, or in the
- * barrier, which its parent reaches later. */
+ * barrier, which its parent reaches later. Where each level would
+ * wait for a CPU, the root does every parent's part, in the same order. */
 #include "omp/combine.h"
 
 #include "libfj/base/check.h"
@@ -95,37 +96,46 @@ static void set_offer(struct fjomp_member *owner, void *data, struct fjomp_membe
     fj_wake_worker(&waiter->worker);
 }
 
-static void take_from(struct fjomp_member *member, struct fjomp_member *child,
-                      const struct fjomp_partial *partial)
+/* Combines into DATA the offers of the children of member INDEX, in order. With WHOLE, MEMBER first
+ * does the same for each child, which has offered only its own results. */
+static void take_children(struct fjomp_member *member, unsigned index, void *data,
+                          const struct fjomp_partial *partial, bool whole)
 {
-    await(member, offer_is, child, true, false);
-    void *data = fj_load(&child->combining.offer, relaxed);
-    if (!data)
-        return;
-    FJOMP_EVENT(reduction(true));
-    partial->combine(partial->data, data);
-    FJOMP_EVENT(reduction(false));
-    set_offer(child, NULL, child);
+    const struct fjomp_team *team = member->team;
+    unsigned size = fjomp_team_size(team);
+    for (unsigned span = 1; span < size && index % (span * RADIX) == 0; span *= RADIX) {
+        for (unsigned i = index + span; i < FJ_MIN(index + span * RADIX, size); i += span) {
+            struct fjomp_member *child = fjomp_team_member(team, i);
+            await(member, offer_is, child, true, false);
+            void *offer = fj_load(&child->combining.offer, relaxed);
+            if (!offer)
+                continue;
+            if (whole)
+                take_children(member, i, offer, partial, true);
+            FJOMP_EVENT(reduction(true));
+            partial->combine(data, offer);
+            FJOMP_EVENT(reduction(false));
+            set_offer(child, NULL, child);
+        }
+    }
 }
 
 /* Returns whether MEMBER is the root, which has everybody's results. */
 static bool climb(struct fjomp_member *member, const struct fjomp_partial *partial)
 {
-    const struct fjomp_team *team = member->team;
-    unsigned index = member->worker.index, size = fjomp_team_size(team);
-    for (unsigned span = 1; span < size; span *= RADIX) {
-        unsigned parent = index & ~(span * RADIX - 1);
-        if (parent != index) {
-            set_offer(member, partial->data, fjomp_team_member(team, parent));
-            if (partial->nowait || member->reducing.league)
-                await(member, offer_is, member, false, false);
-            return false;
-        }
-        for (unsigned child = index + span; child < FJ_MIN(index + span * RADIX, size);
-             child += span)
-            take_from(member, fjomp_team_member(team, child), partial);
-    }
-    return true;
+    unsigned index = member->worker.index, span = RADIX;
+    bool crowded = fj_arena_is_crowded(member->worker.arena);
+    if (index == 0 || !crowded)
+        take_children(member, index, partial->data, partial, crowded);
+    if (index == 0)
+        return true;
+    while (index % span == 0)
+        span *= RADIX;
+    set_offer(member, partial->data,
+              fjomp_team_member(member->team, crowded ? 0 : index - index % span));
+    if (partial->nowait || member->reducing.league)
+        await(member, offer_is, member, false, false);
+    return false;
 }
 
 /* A team of a league takes part through the member that runs it. */

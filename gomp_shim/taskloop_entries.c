@@ -60,7 +60,7 @@ static void run(struct fjomp_task task, void *data, void (*copy)(void *, void *)
     task.undeferred = !(flags & GCC_TASK_IF);
     task.priority = fjomp_task_priority(member, priority);
     struct gcc_taskloop gcc = {{task, loop.count, division(flags), amount, has_group, copy_data,
-                                set_bounds, copy ? NULL : data},
+                                set_bounds, .reusable = copy ? NULL : data},
                                loop,
                                data,
                                copy};

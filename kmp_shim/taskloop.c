@@ -9,9 +9,6 @@
 
 enum { NO_CLAUSE, GRAINSIZE, NUM_TASKS };
 
-/* libomp's number, where no clause gives one. */
-enum { TASKS_PER_MEMBER = 10 };
-
 /* Constructs a task's private variables, and tells it whether it has the last iteration. */
 typedef void duplicator(struct fjkmp_task *task, struct fjkmp_task *pattern, int32_t is_last);
 
@@ -50,6 +47,19 @@ static void set_bounds(const struct fjomp_taskloop *loop, void *data, uint64_t f
                             end == loop->iterations);
 }
 
+/* The new pattern follows the record. */
+static void keep(void *to, void *from)
+{
+    const struct taskloop *original = from;
+    struct taskloop *kept = to;
+    void *data = (void *)fj_round_up((uintptr_t)(kept + 1), original->offset);
+    *kept = *original;
+    copy(&original->loop, data);
+    kept->pattern = translate(original, data, original->pattern);
+    kept->lower = translate(original, data, original->lower);
+    kept->upper = translate(original, data, original->upper);
+}
+
 /* The bounds may be signed or not, so a distance that looks negative means an empty loop. */
 static uint64_t count_iterations(uint64_t lower, uint64_t upper, int64_t step)
 {
@@ -74,12 +84,13 @@ FJ_INLINE void run(TASKLOOP_PARAMETERS, bool strict, duplicator *duplicate)
                 .division = clause != GRAINSIZE ? FJOMP_NUM_TASKS
                             : strict            ? FJOMP_STRICT_GRAINSIZE
                                                 : FJOMP_GRAINSIZE,
-                .amount = clause == NO_CLAUSE
-                              ? TASKS_PER_MEMBER * (uint64_t)fjomp_team_size(member->team)
-                              : amount,
+                .amount = clause == NO_CLAUSE ? FJOMP_LIBOMP_TASKS_PER_MEMBER *
+                                                    (uint64_t)fjomp_team_size(member->team)
+                                              : amount,
                 .ends_group = !nogroup,
                 .copy = copy,
                 .set_bounds = set_bounds,
+                .keep = keep,
             },
         .pattern = pattern,
         .offset = fjkmp_task_offset(fjkmp_header_of(pattern)->flags),
@@ -88,6 +99,7 @@ FJ_INLINE void run(TASKLOOP_PARAMETERS, bool strict, duplicator *duplicate)
         .step = step,
         .duplicate = duplicate,
     };
+    taskloop.loop.kept_size = sizeof taskloop + taskloop.offset + taskloop.loop.task.size;
     taskloop.loop.task.undeferred = !if_clause;
     if (!fjomp_listening())
         taskloop.loop.task.construct = NULL; /* which spares each task a wrapper */

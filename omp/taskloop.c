@@ -5,9 +5,11 @@
 #include "libfj/sched/range.h"
 #include "omp/cancel.h"
 
+#include <stddef.h>
 #include <stdlib.h>
 
-enum { PLAIN_DATA = 256 };
+/* A running piece has a copy on the stack. */
+enum { LARGEST_SPLIT_DATA = 512 };
 
 struct chunks {
     struct fj_range range;
@@ -58,6 +60,30 @@ static void run_piece(struct fj_worker *worker, struct fj_piece *piece)
         set_bounds(chunks, data, number);
         fj_run_at_once(worker, task->fn, data);
     }
+}
+
+/* On libomp, no chunk is out of reach while another blocks. */
+static void share_out(struct fj_worker *worker, struct chunks *chunks)
+{
+    chunks->range = (struct fj_range){run_piece, worker->context, FJ_TEAMS,
+                                      .grain = chunks->taskloop->task.like_libomp};
+    fj_range_run(worker, &chunks->range, chunks->count);
+}
+
+static void run_kept(void *taskloop)
+{
+    struct fjomp_member *member = fjomp_member_if_any();
+    struct chunks chunks = divide(taskloop, fjomp_team_size(member->team));
+    share_out(&member->worker, &chunks);
+    fj_wait_for_children(&member->worker);
+}
+
+/* libomp leaves so many chunks to other tasks to make, and their creator goes on. */
+static bool is_worth_keeping(const struct fjomp_member *member, uint64_t count)
+{
+    enum { MOST_MADE_BY_CREATOR = 256 };
+    return count > FJ_MIN(FJOMP_LIBOMP_TASKS_PER_MEMBER * fjomp_team_size(member->team),
+                          MOST_MADE_BY_CREATOR);
 }
 
 /* The tasks share one frame for as long as they leave it clean. */
@@ -130,18 +156,21 @@ void fjomp_taskloop_run(struct fjomp_member *member, const struct fjomp_taskloop
     bool is_plain = !(member->mode & FJOMP_GENERAL) && !task->final && !task->owns_objects;
     bool undeferred = fjomp_task_is_undeferred(member, task);
     bool past_mark = !undeferred && passes_mark_alone(member, chunks.count);
+    bool may_split = is_plain && !undeferred && !(member->mode & FJOMP_ALONE) &&
+                     task->priority == 0 && task->size + task->alignment <= LARGEST_SPLIT_DATA;
     FJOMP_EVENT(work_begin(
         &(struct fjomp_new_work){.kind = FJOMP_TASKLOOP_WORK, .count = taskloop->iterations}));
     if (past_mark)
         fj_throttle_enter(worker);
     if (is_plain && (undeferred || past_mark) && taskloop->reusable) {
         run_in_order(worker, chunks);
-    } else if (is_plain && !undeferred && !(member->mode & FJOMP_ALONE) && taskloop->ends_group &&
-               task->priority == 0 && task->size <= PLAIN_DATA &&
-               task->alignment <= FJ_TASK_ALIGNMENT) {
-        chunks.range = (struct fj_range){run_piece, worker->context, .face = FJ_TEAMS};
-        fj_range_run(worker, &chunks.range, chunks.count);
+    } else if (may_split && taskloop->ends_group) {
+        share_out(worker, &chunks);
         fj_wait_for_members(worker);
+    } else if (may_split && taskloop->keep && is_worth_keeping(member, chunks.count)) {
+        struct fjomp_task whole = {run_kept, .size = taskloop->kept_size,
+                                   .alignment = _Alignof(max_align_t), .like_libomp = true};
+        fjomp_task_create(member, &whole, (void *)taskloop, taskloop->keep, NULL);
     } else {
         submit_each(member, &chunks, past_mark);
     }

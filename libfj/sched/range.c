@@ -37,7 +37,8 @@ static void run_queued_piece(void *data)
 
 void fj_range_run(struct fj_worker *worker, struct fj_range *range, uint64_t count)
 {
-    range->grain = (count - 1) / (uint64_t)fj_mark(worker) + 1;
+    if (range->grain == 0)
+        range->grain = (count - 1) / (uint64_t)fj_mark(worker) + 1;
     fj_note_awaited((void *)run_queued_piece);
     run_piece(worker, (struct fj_piece){range, 0, count});
 }

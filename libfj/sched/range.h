@@ -17,11 +17,10 @@ struct fj_range {
     void (*run)(struct fj_worker *worker, struct fj_piece *piece);
     void *context;     /* that each chunk inherits */
     enum fj_face face; /* whose worker runs it */
-    uint64_t grain;    /* set by fj_range_run */
+    uint64_t grain;    /* the longest piece; fj_range_run chooses one if it is 0 */
 };
 
-/* Starts chunks 0 to COUNT - 1. The innermost frame is a taskgroup, for which the caller then
- * waits. */
+/* Starts chunks 0 to COUNT - 1. The caller then waits for its children, or for their taskgroup. */
 void fj_range_run(struct fj_worker *worker, struct fj_range *range, uint64_t count);
 
 /* Queues the upper half of PIECE. */

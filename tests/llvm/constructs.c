@@ -27,6 +27,53 @@ TEST_TEAMS(a_reduction_has_the_same_bits_each_time)
         CHECK(sum_with_delays(round) == first);
 }
 
+// Nested, a team has fewer CPUs, and its root then combines for the other parents.
+TEST_ALONE(a_reduction_has_the_same_bits_however_few_the_cpus, "OMP_MAX_ACTIVE_LEVELS=2")
+{
+    for (int size = 5; size <= 37; size += 16) {
+        double terms[37], sum = 0;
+        for (int i = 0; i < size; i++)
+            terms[i] = ldexp((double)(int64_t)mix(i), (int)(mix(i) % 30));
+#pragma omp parallel num_threads(2)
+#pragma omp master
+#pragma omp parallel num_threads(size) reduction(+ : sum)
+        sum += terms[omp_get_thread_num()];
+        for (int span = 1; span < size; span *= 4)
+            for (int i = span; i < size; i += span)
+                if (i % (4 * span))
+                    terms[i - i % (4 * span)] += terms[i];
+        CHECK(sum == terms[0]);
+    }
+}
+
+TEST_TEAMS(a_long_taskloop_lets_its_creator_go_on)
+{
+    enum { CHUNKS = 30000 };
+    SKIP_IF(tap_threads == 1, "a team of one runs tasks at once");
+    int released = 0, sum = 0, last = 0, begun = 0;
+    ON_ONE_THREAD_OF_A_TEAM
+    {
+        int weight = 3;
+        omp_set_num_threads(7);
+#pragma omp taskloop nogroup grainsize(1) firstprivate(weight) lastprivate(last) shared(sum)
+        for (int i = 0; i < CHUNKS; i++) {
+            CHECK(AWAIT(PEEK(released)) && omp_get_max_threads() == 7);
+            if (i == 1)
+                RAISE(begun);
+            if (i == 0)
+                CHECK(AWAIT(PEEK(begun)));
+#pragma omp atomic
+            sum += weight++;
+            last = i;
+        }
+        omp_set_num_threads(5);
+        RAISE(released);
+#pragma omp taskwait
+        CHECK_EQ(sum, 3 * CHUNKS);
+        CHECK_EQ(last, CHUNKS - 1);
+    }
+}
+
 TEST_TEAMS(members_that_wait_to_reduce_run_tasks)
 {
     int members = 0, arrived = 0;

@@ -131,12 +131,15 @@ FJ_EXPORT void __kmpc_serialized_parallel(FJKMP_CALLER)
     unsigned bind = take_clauses(fjomp_member()).bind;
     FJOMP_EVENT(next_construct(__builtin_return_address(0)));
     fjomp_parallel_start(fjomp_parallel_form(1, 0), NULL, NULL, bind, NULL);
+    fjomp_member_if_any()->clauses.fp_mode = fj_fp_mode();
 }
 
 FJ_EXPORT void __kmpc_end_serialized_parallel(FJKMP_CALLER)
 {
     FJOMP_ENTRY();
+    struct fj_fp_mode fp_mode = fjomp_member()->clauses.fp_mode;
     fjomp_parallel_end();
+    fj_fp_mode_set(fp_mode);
 }
 
 FJ_EXPORT void __kmpc_fork_teams(FJKMP_LOCATION, int32_t count, fjkmp_microtask *microtask, ...)

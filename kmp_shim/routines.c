@@ -30,18 +30,8 @@ FJKMP_OVERRIDE(int, omp_get_device_from_uid)(const char *uid)
                                                                 : omp_get_initial_device();
 }
 
-FJKMP_OVERRIDE(int, omp_pause_resource)(omp_pause_resource_t kind, int device)
-{
-    return kind == omp_pause_stop_tool || omp_pause_resource(kind, device) != 0;
-}
-
 FJKMP_FORTRAN(int, omp_control_tool, (const int *command, const int *modifier),
               (*command, *modifier, NULL))
-
-FJ_EXPORT int __kmpc_pause_resource(omp_pause_resource_t kind)
-{
-    return omp_pause_resource_all(kind) != 0;
-}
 
 FJ_EXPORT int __kmpc_get_target_offload(void)
 {

@@ -1,10 +1,12 @@
-/* Intel's routines for the settings that also have KMP_ variables. */
+/* Intel's routines for the settings that also have KMP_ variables, and libomp's pause. */
 #include "omp/settings/settings.h"
 
+#include "kmp_shim/abi.h"
 #include "kmp_shim/fortran.h"
 #include "libfj/base/fail.h"
 #include "libfj/os/os.h"
 #include "libfj/sync/backoff.h"
+#include "omp/device/numbers.h"
 #include "omp/routines.h"
 #include "omp/team.h"
 #include "omp/thread_ids.h"
@@ -41,6 +43,22 @@ FJ_EXPORT void kmp_set_blocktime(int ms)
     fj_store(&blocktime, ms, relaxed);
     fj_backoff_set_patience(is_default ? -1 : ms == INT_MAX ? INT64_MAX : (int64_t)ms * NS_PER_MS);
 }
+
+/* A soft pause keeps the threads, and so their threadprivate values, if they will soon sleep. */
+FJKMP_OVERRIDE(int, omp_pause_resource_all)(omp_pause_resource_t kind)
+{
+    if (kind == omp_pause_soft && kmp_get_blocktime() < INT_MAX)
+        return omp_get_level() > 0;
+    return omp_pause_resource_all(kind) != 0;
+}
+
+FJKMP_OVERRIDE(int, omp_pause_resource)(omp_pause_resource_t kind, int device)
+{
+    return kind == omp_pause_stop_tool || !fjomp_is_host(device) ||
+           fjkmp_omp_pause_resource_all(kind);
+}
+
+FJKMP_ALIAS(__kmpc_pause_resource, fjkmp_omp_pause_resource_all)
 
 FJ_EXPORT size_t kmp_get_stacksize_s(void)
 {

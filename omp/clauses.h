@@ -2,7 +2,7 @@
 #ifndef FJOMP_CLAUSES_H
 #define FJOMP_CLAUSES_H
 
-#include "libfj/base/base.h"
+#include "libfj/os/fp_mode.h"
 
 /* What is left of a num_threads list, for the next levels of nesting. */
 struct fjomp_thread_list {
@@ -31,8 +31,9 @@ struct fjomp_clauses {
         bool is_current, is_pending;
         uint64_t first, last;
     } whole;
-    bool sections_pending; /* it has begun sections, and not yet said how many */
-    int32_t sections_left; /* of those that it has claimed */
+    struct fj_fp_mode fp_mode; /* at the start of a region whose body the compiler calls itself */
+    bool sections_pending;     /* it has begun sections, and not yet said how many */
+    int32_t sections_left;     /* of those that it has claimed */
 };
 
 #endif

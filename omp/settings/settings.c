@@ -2,6 +2,7 @@
 #include "omp/settings/settings.h"
 
 #include "libfj/base/environment.h"
+#include "libfj/base/fail.h"
 #include "libfj/os/cpus.h"
 #include "libfj/os/machine.h"
 #include "libfj/os/os.h"
@@ -244,6 +245,8 @@ void fjomp_settings_apply(const char *entry)
     fj_backoff_set_patience(settings.wait_ns);
     fjomp_release_stripe(stripe);
     follow_changes(&before);
+    if (variable == FJOMP_KMP_WARNINGS)
+        fj_mute_warnings(!VALUE(KMP_WARNINGS).number);
     if (variable == FJOMP_KMP_SETTINGS && VALUE(KMP_SETTINGS).number)
         display(true, (char *[]){(char *)entry, NULL});
     errno = program_errno;

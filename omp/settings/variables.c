@@ -137,8 +137,15 @@ void fjomp_read_environment(struct fjomp_environment *environment, char *const *
     environment->for_libomp = mentions_libomp(entries) && fjomp_has_libomp_code();
     for (enum fjomp_variable index = 0; index < FJOMP_VARIABLE_COUNT; index++)
         values[index] = (struct fjomp_value){.number = variables[index].initial, .chunk = 1};
+    /* One variable says whether to warn of the others. */
+    for (char *const *at = entries; environment->for_libomp && *at; at++)
+        if (starts_with(*at, "KMP_WARNINGS="))
+            match_entry(environment, *at);
+    if (!values[FJOMP_KMP_WARNINGS].number)
+        fj_mute_warnings(true);
     for (; *entries; entries++)
-        match_entry(environment, *entries);
+        if (!starts_with(*entries, "KMP_WARNINGS="))
+            match_entry(environment, *entries);
 
     /* A name for the host alone outranks NAME_ALL. */
     if (!values[FJOMP_OMP_STACKSIZE].given)

@@ -40,6 +40,7 @@
     ROW(KMP_SETTINGS, switch, false, VERBOSE | LIBOMP | MAY_BE_EMPTY)               \
     ROW(KMP_STACKSIZE, byte_size, 0, VERBOSE | LIBOMP_QUIET)                        \
     ROW(KMP_TEAMS_PROC_BIND, league_policy, omp_proc_bind_spread, VERBOSE | LIBOMP) \
+    ROW(KMP_WARNINGS, switch, true, VERBOSE | LIBOMP | MAY_BE_EMPTY)                \
     ROW(ACC_DEVICE_TYPE, text, 0, HIDDEN | MAY_BE_EMPTY)                            \
     ROW(ACC_DEVICE_NUM, natural, 0, HIDDEN)                                         \
     ROW(ACC_PROFLIB, text, 0, HIDDEN | REPORT)                                      \

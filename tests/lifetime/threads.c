@@ -149,7 +149,8 @@ static void use_teams_and_pause(void)
 {
     static int round;
     open_teams(&(int){1});
-    omp_pause_resource_t kind = round % 2 ? omp_pause_soft : omp_pause_hard;
+    /* libomp's soft pause keeps them. */
+    omp_pause_resource_t kind = round % 2 && !BY_CLANG ? omp_pause_soft : omp_pause_hard;
     CHECK_EQ(round++ % 4 < 2 ? omp_pause_resource_all(kind)
                              : omp_pause_resource(kind, omp_get_initial_device()),
              0);

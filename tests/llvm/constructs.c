@@ -174,6 +174,13 @@ TEST_TEAMS(workers_take_the_rounding_mode)
 #pragma omp parallel
     CHECK_EQ(fegetround(), FE_TONEAREST);
 }
+
+TEST_TEAMS(a_regions_rounding_mode_ends_with_it)
+{
+#pragma omp parallel if (tap_threads > 2)
+    fesetround(FE_UPWARD);
+    CHECK_EQ(fegetround(), FE_TONEAREST);
+}
 #endif
 
 TEST_TEAMS(the_runtime_schedule_is_static_at_first)
@@ -228,6 +235,16 @@ TEST_TEAMS(threadprivate_variables_without_thread_local_storage)
     own += omp_get_thread_num();
 #pragma omp parallel
     CHECK_EQ(own, 100 + omp_get_thread_num());
+}
+
+TEST_ALONE(and_they_outlast_a_soft_pause, "OMP_NUM_THREADS=3")
+{
+#pragma omp parallel
+    own = omp_get_thread_num();
+    CHECK_EQ(omp_pause_resource_all(omp_pause_soft), 0);
+    CHECK_EQ(omp_pause_resource(omp_pause_soft, omp_get_initial_device()), 0);
+#pragma omp parallel
+    CHECK(own == omp_get_thread_num() && omp_pause_resource_all(omp_pause_soft) != 0);
 }
 
 TEST(a_team_of_one_runs_each_task_as_it_comes)

@@ -90,11 +90,13 @@ is "KMP_BLOCKTIME=0" "$(run mixed-idle KMP_BLOCKTIME=0 OMP_WAIT_POLICY=active)" 
 is "KMP_LIBRARY=turnaround" "$(run mixed-idle KMP_LIBRARY=turnaround)" awake
 is "KMP_LIBRARY=throughput" "$(run mixed-idle KMP_LIBRARY=throughput OMP_WAIT_POLICY=active)" sleeps
 
-for bad in KMP_{AFFINITY,BLOCKTIME,HW_SUBSET,LIBRARY,SETTINGS,STACKSIZE,TEAMS_PROC_BIND}=-wrong; do
+for bad in KMP_{AFFINITY,BLOCKTIME,HW_SUBSET,LIBRARY,SETTINGS,STACKSIZE,TEAMS_PROC_BIND,WARNINGS}=-wrong; do
     said=$(run mixed "$bad")
     has "$bad warns" "${said%%$'\n'*}" "libfj: ${bad%=*}='-wrong' is ignored"
     is "$bad does no more" "${said#*$'\n'}" "$(run mixed)"
 done
+
+is "KMP_WARNINGS=off silences" "$(run mixed OMP_DYNAMIC=bad KMP_WARNINGS=off KMP_AFFINITY=bad)" "$(run mixed)"
 
 usual=$(run gcc-only)
 for setting in KMP_AFFINITY=compact KMP_HW_SUBSET=1c,1t KMP_LIBRARY=serial KMP_STACKSIZE={256k,900G,bad} \

@@ -1,6 +1,7 @@
 /* Blocks come home through `returned`, a stack of magazines. Any worker pushes a batch with a
  * release CAS, and the home worker takes the whole stack with an acquire swap. Nobody pops a single
- * item, so there is no ABA problem. */
+ * item, so there is no ABA problem. A home has several such stacks, in lanes, and a worker whose
+ * CAS fails changes lane: a producer's many thieves would otherwise keep making each other fail. */
 #include "libfj/sched/blocks.h"
 
 #include "libfj/base/check.h"
@@ -53,15 +54,23 @@ static void prefetch_after(const struct fj_magazine *magazine)
     }
 }
 
+static struct fj_magazine *take_returned(struct fj_blocks *own, unsigned kind)
+{
+    for (unsigned lane = 0; lane < FJ_RETURN_LANES; lane++)
+        if (fj_load(&own->lanes[lane].returned[kind], relaxed))
+            return fj_swap(&own->lanes[lane].returned[kind], NULL, acquire);
+    return NULL;
+}
+
 void *fj_block_take_slowly(struct fj_blocks *own, unsigned kind, size_t size)
 {
     if (kind == FJ_HEAP_CLASS)
         return fj_allocate_aligned(FJ_APART, size);
     struct fj_magazine *magazine = own->free[kind];
     if (!magazine) {
-        if (!fj_load(&own->returned[kind], relaxed))
+        magazine = own->free[kind] = take_returned(own, kind);
+        if (!magazine)
             return carve(own, kind);
-        magazine = own->free[kind] = fj_swap(&own->returned[kind], NULL, acquire);
         prefetch_after(magazine);
         if (magazine->count > 0)
             return magazine->blocks[--magazine->count];
@@ -72,13 +81,16 @@ void *fj_block_take_slowly(struct fj_blocks *own, unsigned kind, size_t size)
     return magazine;
 }
 
-static bool try_post(struct fj_remote_frees *batch, unsigned kind)
+static bool try_post(struct fj_blocks *own, unsigned kind)
 {
-    _Atomic(struct fj_magazine *) *stack = &batch->home->returned[kind];
+    struct fj_remote_frees *batch = &own->outgoing[kind];
+    _Atomic(struct fj_magazine *) *stack = &batch->home->lanes[own->lane].returned[kind];
     struct fj_magazine *top = batch->last->next = fj_load(stack, relaxed);
     fj_jitter();
-    if (!fj_cas(stack, &top, batch->first, release, relaxed))
+    if (!fj_cas(stack, &top, batch->first, release, relaxed)) {
+        own->lane = (own->lane + 1) % FJ_RETURN_LANES;
         return false;
+    }
     *batch = (struct fj_remote_frees){0};
     return true;
 }
@@ -92,7 +104,7 @@ void fj_block_give_remotely(struct fj_blocks *own, struct fj_blocks *home, unsig
     }
     struct fj_remote_frees *batch = &own->outgoing[kind];
     if (batch->home != home) {
-        while (batch->home && !try_post(batch, kind))
+        while (batch->home && !try_post(own, kind))
             fj_os_relax();
         batch->home = home;
         batch->last = block;
@@ -101,7 +113,7 @@ void fj_block_give_remotely(struct fj_blocks *own, struct fj_blocks *home, unsig
     /* All of a producer's thieves may post at once. One that loses goes on, and posts more later.
      */
     if (++batch->count % REMOTE_FREES_PER_BATCH == 0)
-        try_post(batch, kind);
+        try_post(own, kind);
 }
 
 void fj_blocks_destroy(struct fj_blocks *own)

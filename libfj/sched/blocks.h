@@ -12,6 +12,7 @@ enum {
     FJ_NODE_CLASS = FJ_SIZE_CLASSES,
     FJ_HEAP_CLASS,
     FJ_MAGAZINE_BLOCKS = 12,
+    FJ_RETURN_LANES = 8,
 };
 
 /* A free block that lists other free blocks. Unlike a linked list, it lets the next user prefetch
@@ -32,8 +33,11 @@ struct fj_blocks {
     } outgoing[FJ_HEAP_CLASS];
     struct fj_slab *slabs;
     char *unused, *unused_end; /* the rest of the newest slab */
+    unsigned lane;             /* by which it sends blocks home */
 
-    FJ_OWN_LINE _Atomic(struct fj_magazine *) returned[FJ_HEAP_CLASS]; /* written by anybody */
+    struct { /* written by anybody */
+        FJ_OWN_LINE _Atomic(struct fj_magazine *) returned[FJ_HEAP_CLASS];
+    } lanes[FJ_RETURN_LANES];
 };
 
 static inline unsigned fj_block_class(size_t size)

@@ -146,6 +146,19 @@ static void force_if_ignored(struct fj_worker *worker)
     thief->asked = NULL;
 }
 
+/* How many of the claimed tasks seem to be a run of the first one's siblings, or 0. A long claim
+ * may span the tasks of several loops. */
+static int64_t run_of_siblings(const struct fj_deque *deque, struct fj_claim claim)
+{
+    const struct fj_frame *parent = (*fj_deque_slot(deque, claim.first))->parent;
+    for (int64_t count = claim.end - claim.first;; count /= 2) {
+        if ((*fj_deque_slot(deque, claim.first + count - 1))->parent == parent)
+            return count;
+        if (count < MANY_SIBLINGS)
+            return 0;
+    }
+}
+
 /* How many of the claimed tasks to take, of which the first may start. */
 static int64_t batch_size(struct fj_worker *worker, enum fj_scope scope,
                           const struct fj_worker *victim, struct fj_claim claim, int64_t size)
@@ -155,13 +168,13 @@ static int64_t batch_size(struct fj_worker *worker, enum fj_scope scope,
     int64_t count = claim.end - claim.first;
     if (count == 1)
         return 1;
-    bool alike = (size >= MANY_SIBLINGS || first->home != victim->index || first->node) &&
-                 (*fj_deque_slot(deque, claim.end - 1))->parent == first->parent;
+    bool may_be_alike = size >= MANY_SIBLINGS || first->home != victim->index || first->node;
+    int64_t alike = may_be_alike ? run_of_siblings(deque, claim) : 0;
     /* Long tasks start closest to their order if they go singly, but in a large arena the thief
      * must also supply its neighbours. */
     int64_t workers = fj_arena_size(worker->arena), limit = FJ_MAX(worker->thief.batch_limit, 1);
-    count = FJ_MIN(count, alike ? FJ_MAX(limit, (workers - 1) * (workers - 1) / 4)
-                                : FJ_MIN(limit, size / workers));
+    count = alike ? FJ_MIN(alike, FJ_MAX(limit, (workers - 1) * (workers - 1) / 4))
+                  : FJ_MIN(count, FJ_MIN(limit, size / workers));
     count = FJ_MAX(count, 1);
     /* What a waiter leaves in its deque is no loss, but what it cannot start is in its way. */
     if (scope != FJ_ANY_TASK && !alike)

@@ -19,16 +19,18 @@
 enum state { QUEUED, DONE, ABANDONED };
 
 struct fj_fork {
-    _Atomic enum state state;
-    int error;
     struct fj_slot *slot;
     const struct fj_call *forker; /* that of its task, or NULL if it was never queued */
     struct fj_group *group;
     struct fj_fork *next, **link; /* among its call's unjoined forks */
     uint64_t handle;
     size_t value_size;
-    _Atomic bool has_started;
     bool is_reported; /* to its group, which is gone */
+
+    /* Its runner writes these, so with a small value it takes just one line from the forker. */
+    _Alignas(64) _Atomic enum state state;
+    int error;
+    _Atomic bool has_started;
     _Alignas(FJ_ABI_ALIGNMENT) char value[];
 };
 

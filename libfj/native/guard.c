@@ -3,10 +3,10 @@
  * group, blocks or fails.
  *
  *   owner's reset                         thief or canceller
- *   1. store the floor                    1. steal and fence, or set the flag
+ *   1. store the floor                    1. claim the deque, or set the flag
  *   2. swap the state to RESET            2. read the state, and stop if it is TRIPPED
- *   3. look again for a theft or a        3. swap it to TRIPPING, and trip the guard
- *      cancellation                       4. CAS it from TRIPPING to TRIPPED
+ *   3. look again for a claim, a theft    3. swap it to TRIPPING, and trip the guard
+ *      or a cancellation                  4. CAS it from TRIPPING to TRIPPED
  *
  * All but the floor's stores are seq_cst. So the owner sees the change, or the other trips the
  * guard. The guard lies in the thread's record, which the lock keeps from being freed meanwhile. */
@@ -56,9 +56,10 @@ void fj_guard_reset(struct fj_slot *slot)
     __atomic_store_n(&slot->guard->floor, floor_of(slot), __ATOMIC_RELAXED);
     fj_jitter();
     fj_swap(&slot->tripping.state, RESET, seq_cst);
-    (void)fj_load(&slot->worker.deque.top, seq_cst); /* so the size below is no older */
+    /* A claim that has ended has left its theft in the size below. */
+    bool is_claimed = fj_load(&slot->worker.deque.claim, seq_cst);
     fj_jitter();
-    if (!fj_has_surplus(slot) || fj_is_cancelled(slot->pool, slot->call->group))
+    if (is_claimed || !fj_has_surplus(slot) || fj_is_cancelled(slot->pool, slot->call->group))
         fj_trip_own_guard(slot);
 }
 

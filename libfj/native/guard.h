@@ -36,7 +36,7 @@ static inline void fj_note_unstolen(struct fj_slot *slot)
 /* Owner only, after FJ_INLINE_CALL: lets the next forks be inline calls too. */
 void fj_guard_reset(struct fj_slot *slot);
 
-/* Anybody, after a seq_cst change or a fence. */
+/* Anybody, after a seq_cst change, such as a claim on its deque. */
 void fj_guard_trip(struct fj_slot *slot);
 
 /* Gives SLOT the calling thread's guard, and takes it back. */

@@ -4,7 +4,6 @@
 #include "libfj/native/call.h"
 #include "libfj/native/guard.h"
 #include "libfj/sched/arena.h"
-#include "libfj/sync/membarrier.h"
 
 #include <stdlib.h>
 
@@ -134,7 +133,6 @@ struct fj_slot *fj_submitter(struct fj_pool *pool)
 void fj_slot_stolen_from(struct fj_worker *thief, struct fj_worker *victim)
 {
     if (!victim->only_submits) {
-        fj_fence();
         fj_guard_trip(fj_slot_of(victim));
         fj_owner_add(&fj_slot_of(thief)->counts.steals, 1);
     } else if (fj_deque_size(&victim->deque) >= BACKLOG) {

@@ -5,6 +5,7 @@ libfj_la_SOURCES += \
 	libfj/native/blocking.c libfj/native/blocking.h \
 	libfj/native/call.c libfj/native/call.h \
 	libfj/native/common.c \
+	libfj/native/fencing.c \
 	libfj/native/fork.c libfj/native/fork.h \
 	libfj/native/future.c \
 	libfj/native/guard.c libfj/native/guard.h \

@@ -9,7 +9,8 @@
  *             2. read the state                    2. if SHUT_DOWN and quiescent, set DRAINED
  *             3. queue the task, or else end it
  *
- * All are seq_cst. So a submitter is refused, or else its task keeps the pool from draining. */
+ * All are seq_cst, or as good (fencing.c). So a submitter is refused, or else its task keeps the
+ * pool from draining. */
 #include "libfj/native/pool.h"
 
 #include "libfj/base/fail.h"
@@ -86,9 +87,10 @@ int fj_pool_create(fj_pool **pool, const struct fj_pool_options *options)
     return error;
 }
 
-bool fj_pool_is_quiescent(const struct fj_pool *pool)
+bool fj_pool_is_quiescent(struct fj_pool *pool)
 {
     uint64_t ended = 0, accepted = 0;
+    fj_counts_refence(pool);
     for (unsigned i = 0, size = fj_arena_size(&pool->arena); i < size; i++)
         ended += fj_load(&fj_slot_at(&pool->arena, i)->counts.ended, seq_cst);
     fj_jitter();
@@ -97,9 +99,10 @@ bool fj_pool_is_quiescent(const struct fj_pool *pool)
     return ended == accepted;
 }
 
-int64_t fj_queued_submissions(const struct fj_pool *pool)
+int64_t fj_queued_submissions(struct fj_pool *pool)
 {
     uint64_t count = 0;
+    fj_counts_refence(pool);
     for (unsigned i = 0, size = fj_arena_size(&pool->arena); i < size; i++)
         count -= fj_load(&fj_slot_at(&pool->arena, i)->counts.started, acquire);
     for (unsigned i = 0, size = fj_arena_size(&pool->arena); i < size; i++)
@@ -181,7 +184,7 @@ int fj_pool_shutdown_now(fj_pool *pool)
 
 static bool is_quiescent(const void *pool)
 {
-    return fj_pool_is_quiescent(pool);
+    return fj_pool_is_quiescent((struct fj_pool *)pool);
 }
 
 static bool is_terminated(const void *pool)

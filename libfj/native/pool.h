@@ -19,11 +19,15 @@ enum {
     FJ_POOL_ONE_RESERVED = 32 /* an external thread does the work of its last thread */
 };
 
+/* Whether raising a count takes a fence. See fencing.c. */
+enum fj_fencing { FJ_COUNTS_FENCED, FJ_COUNTS_UNFENCED, FJ_COUNTS_REFENCING };
+
 struct fj_pool {
     struct fj_arena arena;
 
     /* Read for each task, and rarely written. */
     FJ_OWN_LINE _Atomic unsigned state;
+    _Atomic enum fj_fencing fencing;
     _Atomic bool has_excess;        /* of working threads, so the next that is free parks */
     struct fj_eventcount quiet;     /* notified at quiescence and at termination */
     struct fj_pool_options options; /* with the defaults filled in */
@@ -35,6 +39,7 @@ struct fj_pool {
     FJ_OWN_LINE _Atomic unsigned contention; /* see overtake.h */
     FJ_OWN_LINE _Atomic unsigned stalled;    /* joiners that are asleep */
     _Atomic unsigned regions; /* OpenMP's teams, each of which holds one of its threads */
+    fj_lock refencing;
 
     /* Guards the rest, and changes to the arena. */
     FJ_OWN_LINE fj_lock lock;
@@ -64,17 +69,32 @@ void fj_pools_watch_fork(void);
 struct fj_pool *fj_pool_new(const struct fj_pool_options *options);
 void fj_pool_release(struct fj_pool *pool);
 
+void fj_count_fence(struct fj_slot *slot);
+
+/* Raises COUNT, one of SLOT's own. To a thread that calls fj_counts_refence before it reads the
+ * count, this is as good as a seq_cst addition. */
+static inline void fj_count_raise(struct fj_slot *slot, _Atomic uint64_t *count)
+{
+    fj_store(count, fj_load(count, relaxed) + 1, release);
+    atomic_signal_fence(memory_order_seq_cst);
+    fj_jitter();
+    if (fj_load(&slot->pool->fencing, seq_cst) != FJ_COUNTS_UNFENCED)
+        fj_count_fence(slot);
+}
+
+void fj_counts_refence(struct fj_pool *pool);
+
 /* Counts a task that nobody is bound to wait for, and later its end. Each takes the calling
  * thread's own slot or submitter. Accepting returns the state that the pool had just afterwards. */
 static inline unsigned fj_pool_accept(struct fj_slot *slot)
 {
-    fj_add(&slot->counts.accepted, 1, seq_cst);
+    fj_count_raise(slot, &slot->counts.accepted);
     fj_jitter();
     return fj_load(&slot->pool->state, seq_cst);
 }
 
 void fj_pool_task_ended(struct fj_slot *slot);
-bool fj_pool_is_quiescent(const struct fj_pool *pool);
+bool fj_pool_is_quiescent(struct fj_pool *pool);
 
 /* Tells waiters, and a pool that was shut down, if the tasks that SLOT has ended were the last. */
 void fj_pool_check_quiescence(struct fj_slot *slot);
@@ -88,7 +108,7 @@ static inline void fj_pool_catch_up(struct fj_slot *slot)
 }
 
 /* Those that are counted as queued. Never less than were queued throughout the call. */
-int64_t fj_queued_submissions(const struct fj_pool *pool);
+int64_t fj_queued_submissions(struct fj_pool *pool);
 
 /* An error that no joiner or group will see. ARGUMENT is as for fj_error_handler. */
 void fj_pool_report(struct fj_pool *pool, int error, void *argument);

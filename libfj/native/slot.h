@@ -81,6 +81,7 @@ struct fj_slot {
     unsigned unstolen;      /* how many of its own tasks it has run since its queue was empty */
     unsigned blocking;      /* unmatched calls of fj_blocking_begin */
     unsigned surveys;       /* see overtake.c */
+    unsigned fenced_counts; /* see fencing.c */
     bool owes_check;        /* for quiescence */
     bool has_spawned;       /* since it last found nothing but submissions in its deque */
     _Atomic unsigned calls; /* how many are open, besides `base` */

@@ -13,7 +13,7 @@ static inline void fj_submission_post(struct fj_slot *submitter, void (*fn)(void
 {
     struct fj_task *task = fj_task_new(&submitter->worker, fn, size);
     memcpy(task->data, data, size);
-    fj_add(&submitter->counts.submitted, 1, seq_cst);
+    fj_count_raise(submitter, &submitter->counts.submitted);
     fj_sanitizer_release(task->data);
     fj_task_spawn(&submitter->worker, task);
     fj_note_submission(submitter);

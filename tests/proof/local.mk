@@ -4,7 +4,7 @@ EXTRA_DIST += tests/proof/many_cpus.c tests/proof/valgrind.supp \
 	tests/proof/torture/torture.h tests/proof/torture/main.c tests/proof/torture/work.c \
 	tests/proof/torture/tasks.c tests/proof/torture/graphs.c tests/proof/torture/teams.c \
 	tests/proof/torture/loops.c tests/proof/torture/blocking.c \
-	tests/proof/simulated.sh tests/proof/planted.tsv \
+	tests/proof/simulated.sh tests/proof/planted.tsv tests/proof/shutdown.c \
 	tests/proof/models/lock.pml tests/proof/models/bias.pml \
 	tests/proof/models.sh tests/proof/models/barrier.pml tests/proof/models/deque.pml \
 	tests/proof/models/sleep.pml tests/proof/models/tree.pml \

@@ -6,7 +6,7 @@
 . "$FJ_SOURCE/tests/harness/tap.sh"
 
 tree=$FJ_BUILD/proof/simulated machine=$FJ_BUILD/bench/scaling/simulated
-first=${TORTURE_SEED:-1} count=${TORTURE_COUNT:-40} patience=${TORTURE_PATIENCE:-60}
+first=${TORTURE_SEED:-1} count=${TORTURE_COUNT:-40} patience=${TORTURE_PATIENCE:-60} program=
 ways=(
     "OMP_WAIT_POLICY=passive"
     "GOMP_SPINCOUNT=300 OMP_CANCELLATION=true"
@@ -19,16 +19,19 @@ ways=(
 
 build() {
     local sources=("$FJ_SOURCE"/tests/proof/torture/*.c)
+    local simulator=("-Wl,--no-as-needed" -L"$machine" "-Wl,-rpath,$machine" -lmachine -L"$tree/lib" -lfj)
     CFLAGS='-O2 -g' compile "${sources[@]}" -fno-openmp -pthread -o serial &&
-        CFLAGS='-O2 -g' compile "${sources[@]}" -pthread -o simulated -Wl,--no-as-needed \
-            -L"$machine" -Wl,-rpath,"$machine" -lmachine -L"$tree/lib" -lfj -Wl,--as-needed -ldl
+        CFLAGS='-O2 -g' compile "${sources[@]}" -pthread -o simulated "${simulator[@]}" -Wl,--as-needed -ldl &&
+        CFLAGS='-O2 -g' compile "$FJ_SOURCE/tests/proof/shutdown.c" -I"$FJ_SOURCE/libfj" -fno-openmp \
+            -pthread -o shutdown "${simulator[@]}"
 }
 
-# simulate TREE CORES SEED
+# simulate TREE CORES SEED: a random OpenMP program, or the one that $program names.
 simulate() {
     local settings="MACHINE_SHAPE=chiplets MACHINE_CORES=$2 MACHINE_CHAOS=1 MACHINE_SEED=$3"
     settings+=" TORTURE_TEAM=$2 LD_LIBRARY_PATH=${1@Q}/lib ${ways[$3 % ${#ways[@]}]}"
     local command="TORTURE_TEAM=$2 ./serial $3 1 | env -i $settings setarch -R ./simulated 1 3600"
+    [[ $program ]] && command="env -i $settings setarch -R ./$program && echo $3"
     local began
     # Patience is in processor time, since a busy host must not change the verdict.
     began=$(ulimit -t "$patience" && eval "$command") && [[ $began == "$3" ]] && return
@@ -48,7 +51,8 @@ survives() {
 # build tree, make prefers a source that lies there to the real one.
 is_found() {
     local mutant=$tree-planted
-    seed=none patience=10
+    seed=none patience=10 program=
+    [[ $1 == libfj/native/* ]] && program=shutdown
     rm -rf "$mutant" && cp -a "$tree" "$mutant" &&
         sed -z -E "$2" "$FJ_SOURCE/$1" >"$mutant/$1" || return
     ! cmp -s "$FJ_SOURCE/$1" "$mutant/$1" || ! echo "the edit no longer fits $1" || return
@@ -73,5 +77,7 @@ else
         ok "${size#*:} programs on ${size%:*} cores" survives "$tree" "${size%:*}" "${size#*:}"
         echo "# $SECONDS seconds so far"
     done
+    program=shutdown
+    ok "$((4 * count)) shutdowns of a busy pool" survives "$tree" 4 $((4 * count))
 fi
 done_testing

@@ -1,6 +1,7 @@
 /* fj_for and fj_reduce. The indices are cut into chunks by their count and the pool's size alone,
- * so a reduction gives the same bits each time. range.c decides which chunks become tasks. */
+ * so a reduction gives the same bits each time. Timing decides only which become tasks. */
 #include "libfj/base/split.h"
+#include "libfj/base/tuning.h"
 #include "libfj/native/call.h"
 #include "libfj/native/threads.h"
 #include "libfj/sched/range.h"
@@ -15,6 +16,7 @@ enum {
     PARTS_BYTES = 1 << 20, /* past this, a reduction makes do with fewer chunks */
     PARTS_PER_THREAD = 2,
     PART_ALIGNMENT = 64,
+    CHUNKS_PER_CLOCK_READ = 4,
 };
 
 struct loop {
@@ -57,13 +59,34 @@ static void run_chunk(const struct loop *loop, uint64_t chunk)
     fj_sanitizer_release(loop->group);
 }
 
+static bool proves_slow(uint64_t began, uint64_t chunks_run)
+{
+    return (chunks_run + 1) % CHUNKS_PER_CLOCK_READ == 0 && fj_os_now() - began > FJ_BRIEF_PIECE_NS;
+}
+
+/* A piece that follows the thread's last one probably goes at the same pace. If it would be over
+ * before a thief could help, it stays whole, until it proves slower than that. */
 static void run_piece(struct fj_worker *worker, struct fj_piece *piece)
 {
-    for (uint64_t chunk; fj_piece_next(worker, piece, &chunk);) {
+    struct fj_pace *last = &fj_slot_of(worker)->last_piece;
+    uint64_t first = piece->first;
+    bool follows = last->range == piece->range && last->end == first;
+    bool is_brief = follows && last->chunk_ns < FJ_BRIEF_PIECE_NS / (piece->end - first);
+    if (!is_brief)
+        fj_piece_split_down(worker, piece);
+    uint64_t began = follows ? last->ended_at : fj_os_now();
+    for (; piece->first < piece->end; piece->first++) {
+        if (fj_piece_is_wanted(worker, piece) &&
+            (!is_brief || proves_slow(began, piece->first - first))) {
+            fj_piece_split(worker, piece);
+            fj_piece_split_down(worker, piece);
+        }
         fj_at_once_begin(worker);
-        run_chunk((const struct loop *)piece->range, chunk);
+        run_chunk((const struct loop *)piece->range, piece->first);
         fj_at_once_end(worker);
     }
+    uint64_t now = fj_os_now();
+    *last = (struct fj_pace){piece->range, piece->end, now, (now - began) / (piece->end - first)};
 }
 
 static size_t usual_chunks(const struct fj_slot *slot, size_t count)
@@ -75,7 +98,7 @@ static size_t usual_chunks(const struct fj_slot *slot, size_t count)
 static int run_loop(struct fj_slot *slot, struct loop *loop, size_t count, size_t chunks)
 {
     struct fj_group group;
-    loop->range = (struct fj_range){.run = run_piece, .face = FJ_POOLS};
+    loop->range = (struct fj_range){.run = run_piece, .face = FJ_POOLS, .splits_itself = true};
     loop->group = &group;
     loop->split = fj_split(count, chunks);
     if (chunks > 1)

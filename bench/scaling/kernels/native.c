@@ -1,4 +1,4 @@
-/* The native API. The first six kernels have the shapes of those in tasks.c, so compare them. */
+/* The native API. Each kernel has the shape of one in tasks.c or twins.c, so compare them. */
 #include "bench/scaling/kernels/shapes.h"
 
 #include <fj.h>
@@ -83,7 +83,7 @@ FJ_ACTION(produce)
         fj_spawn(work_for, 3000);
 }
 
-static void few_producers(void)
+static void spawned_producers(void)
 {
     for (;;) {
         fj_group_begin(FJ_RUN_ALL);
@@ -151,7 +151,7 @@ const struct kernel kernels[] = {
     {"uneven-split", uneven_split, 1000, ENDLESS},
     {"bushy-search", bushy_search, 1000, ENDLESS},
     {"list-walk-15us", list_walk, 1000, ENDLESS},
-    {"few-producers-3us", few_producers, 700, ENDLESS},
+    {"spawned-producers-3us", spawned_producers, 700, ENDLESS},
     {"nested-loops", nested_loops, 700, ENDLESS},
     {"loop-2us", loop_2us, 1000, ENDLESS},
     {"tree-1us", tree_1us, 1000, ENDLESS},

@@ -49,6 +49,16 @@ struct fjomp_team *fjomp_solo_team(struct fjomp_member *outer)
     return outer->nested.solo;
 }
 
+/* For a TEAM that got no thread. It may have been larger before, and may be so again, but a worker
+ * that is alone expects no holes in its deque, and stops fencing. */
+static FJ_COLD struct fjomp_team *go_on_alone(struct fjomp_member *outer, struct fjomp_team *team,
+                                              unsigned reserved)
+{
+    fjomp_pool_put_back(team);
+    fj_sub(outer->team->region.extra_busy, reserved, release);
+    return fjomp_solo_team(outer);
+}
+
 struct fjomp_team *fjomp_parallel_form(unsigned threads, unsigned useful)
 {
     struct fjomp_member *outer = fjomp_member();
@@ -66,6 +76,8 @@ struct fjomp_team *fjomp_parallel_form(unsigned threads, unsigned useful)
                  "omp_set_num_threads and num_threads clauses",
                  (int)size, FJOMP_MAX_THREADS);
     struct fjomp_team *team = fjomp_pool_take(outer, size, icvs->dynamic);
+    if (FJ_UNLIKELY(team->size == 1))
+        return go_on_alone(outer, team, reserved);
     team->primary.reserved = reserved;
     return team;
 }

@@ -8,6 +8,7 @@
 #include <linux/seccomp.h>
 #include <malloc.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stddef.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -128,6 +129,77 @@ TEST_ALONE(a_large_team_makes_do_with_the_threads_that_it_gets, "OMP_DYNAMIC=tru
     CHECK_EQ(count_team(cpus), launcher.failing_call);
     launcher.failing_call = 0;
     check_runtime_works(cpus);
+}
+
+static int held, let_go;
+
+static void hold(__attribute__((unused)) int signal)
+{
+    RAISE(held);
+    while (!PEEK(let_go))
+        nap(1);
+}
+
+/* A wait takes a task from the middle of a queue, and the gap outlasts the region, since the only
+ * teammate has finished and is kept from looking. */
+static void leave_a_gap_in_a_queue(void)
+{
+    pid_t teammate = 0;
+    int ran = 0;
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = hold}, NULL);
+#pragma omp parallel num_threads(2)
+    if (omp_get_thread_num() == 1) {
+        __atomic_store_n(&teammate, gettid(), __ATOMIC_RELEASE);
+    } else {
+        AWAIT(PEEK(teammate) && is_asleep(teammate));
+        tgkill(getpid(), teammate, SIGUSR1);
+        AWAIT(PEEK(held));
+#pragma omp task
+        BUMP(ran);
+#pragma omp task if (0)
+        {
+#pragma omp task depend(out : ran)
+            BUMP(ran);
+            for (int i = 0; i < 98; i++) {
+#pragma omp task
+                BUMP(ran);
+            }
+#pragma omp taskwait depend(in : ran)
+#pragma omp taskwait
+        }
+    }
+    CHECK_EQ(ran, 100);
+}
+
+static void *get_no_teammate(void *id)
+{
+    int ran = 0;
+    __atomic_store_n((pid_t *)id, gettid(), __ATOMIC_RELEASE);
+    launcher.failing_call = 1;
+    omp_set_dynamic(true);
+#pragma omp parallel num_threads(2)
+    {
+        CHECK_EQ(omp_get_num_threads(), 1);
+#pragma omp task
+        BUMP(ran);
+    }
+    CHECK_EQ(ran, 1);
+    return NULL;
+}
+
+TEST_ALONE(a_team_that_gets_no_thread_inherits_no_queue, "OMP_MAX_ACTIVE_LEVELS=2")
+{
+    SKIP_IF(tap_sanitized(), "the tool delays signals");
+    SKIP_IF(own_cpus() < 2, "a dynamic team would not ask for a thread");
+    pthread_t thread;
+    pid_t id = 0;
+#pragma omp parallel num_threads(2)
+#pragma omp master
+    leave_a_gap_in_a_queue();
+    pthread_create(&thread, NULL, get_no_teammate, &id);
+    AWAIT(PEEK(id) && is_asleep(id)); /* it has taken the inner team, and is ending its thread */
+    RAISE(let_go);
+    pthread_join(thread, NULL);
 }
 
 static void fail_in_mid_team(void)

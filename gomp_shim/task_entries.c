@@ -138,8 +138,11 @@ void GOMP_taskwait(void)
 void GOMP_taskwait_depend(void **depend)
 {
     FJOMP_ENTRY();
+    struct fjomp_member *member = fjomp_member();
     struct gcc_dependences decoded;
-    fjomp_depend_wait(&fjomp_member()->worker, gcc_dependences_decode(&decoded, depend));
+    if (fjomp_task_is_cancelled(member)) /* as for the undeferred task that it stands for */
+        return;
+    fjomp_depend_wait(&member->worker, gcc_dependences_decode(&decoded, depend));
     gcc_dependences_release(&decoded);
 }
 

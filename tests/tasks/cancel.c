@@ -301,3 +301,24 @@ TEST_TEAMS(nobody_waits_for_the_static_chunks_of_a_member_that_has_left)
         CHECK_EQ(ran, 2 * (tap_threads - 1));
     }
 }
+
+TEST(a_cancelled_taskgroup_does_not_wait_for_dependences)
+{
+    SKIP_IF(BY_CLANG, "this is libgomp's rule");
+    int written = 0;
+#pragma omp parallel num_threads(1)
+    {
+#pragma omp task depend(out : written)
+        written = 1;
+#pragma omp taskgroup
+        {
+#pragma omp task if (0)
+            {
+#pragma omp cancel taskgroup
+            }
+#pragma omp taskwait depend(in : written)
+            CHECK_EQ(written, 0);
+        }
+    }
+    CHECK_EQ(written, 1);
+}

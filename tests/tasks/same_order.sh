@@ -37,6 +37,7 @@ done <<END
 taskwait
 $waits barriers nested
 $waits flood
+$waits flood copies settings
 $waits taskloop
 $waits taskloop flood
 depend

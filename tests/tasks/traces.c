@@ -22,12 +22,14 @@ enum feature {
     NESTED,
     DETACH,
     CANCEL,
-    FLAT, /* only the implicit task has children */
+    COPIES,   /* tasks with a copy function */
+    SETTINGS, /* that tasks change and inherit */
+    FLAT,     /* only the implicit task has children */
     FEATURES
 };
 static const char *const feature_names[FEATURES] = {
-    "taskwait", "groups",   "undeferred", "depend", "depend-wait", "priority", "taskloop",
-    "flood",    "barriers", "nested",     "detach", "cancel",      "flat"};
+    "taskwait", "groups", "undeferred", "depend", "depend-wait", "priority", "taskloop", "flood",
+    "barriers", "nested", "detach",     "cancel", "copies",      "settings", "flat"};
 static bool has[FEATURES];
 
 enum { CELLS = 6, MOST_STEPS = 8, PATIENCE_SECONDS = 10 };
@@ -42,6 +44,8 @@ struct task {
 
 static void record(uint64_t dice)
 {
+    if (has[SETTINGS])
+        dice += (unsigned)(2 * omp_get_max_threads() + omp_in_final());
     printf(" %04x", (unsigned)(mix(dice) & 0xffff));
 }
 
@@ -71,6 +75,18 @@ static void run_and_maybe_cancel(struct task task, int priority)
     }
 }
 
+static void spawn_with_array(struct task task, int length, bool deferred, bool final)
+{
+#ifdef __clang__ /* which takes no array of variable length here */
+    struct task array[101];
+#else
+    struct task array[length];
+#endif
+    array[length - 1] = task;
+#pragma omp task if (deferred) final(final) firstprivate(array)
+    run(array[length - 1]);
+}
+
 static void spawn(struct task *parent, int budget)
 {
     struct task task = child_of(parent, has[FLAT] ? 0 : budget);
@@ -87,6 +103,8 @@ static void spawn(struct task *parent, int budget)
 
     if (uses(parent, CANCEL, 30) && task.in_group) {
         run_and_maybe_cancel(task, priority);
+    } else if (has[COPIES] && uses(parent, COPIES, 3)) {
+        spawn_with_array(task, 1 + 50 * below(parent, 3), deferred, final);
     } else if (uses(parent, DETACH, 8)) {
 #pragma omp task detach(event) if (deferred) priority(priority) depend(inout : *a)
         {
@@ -185,6 +203,8 @@ static void take_step(struct task *task, int budget)
 {
     if (uses(task, TASKWAIT, 6)) {
 #pragma omp taskwait
+    } else if (has[SETTINGS] && uses(task, SETTINGS, 8)) {
+        omp_set_num_threads(1 + below(task, 100));
     } else if (uses(task, DEPEND_WAIT, 6)) {
         wait_for_dependences(task);
     } else if (uses(task, GROUPS, 6)) {

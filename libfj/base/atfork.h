@@ -12,9 +12,15 @@ struct fj_fork_handler {
     void (*child)(void);
     struct fj_fork_handler *earlier, *later;
     atomic_bool registered;
+    bool has_prepared;
 };
 
-/* Any thread may call it, any number of times. Once it has returned, no fork misses HANDLER. */
+/* Any thread may call it, any number of times. Once it has returned, no later fork misses HANDLER.
+ */
 void fj_on_fork(struct fj_fork_handler *handler);
+
+/* Whether the caller is in a fork, and has prepared for it. The program's own handlers run then,
+ * if they are older than the library. */
+bool fj_is_forking(void);
 
 #endif

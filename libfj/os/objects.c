@@ -95,6 +95,8 @@ __attribute__((constructor(101))) static void watch_forks(void)
 
 static bool walk(int (*visitor)(struct dl_phdr_info *, size_t, void *), void *data)
 {
+    if (fj_is_forking())
+        return dl_iterate_phdr(visitor, data);
     for (int seen; (seen = fj_load(&searches, relaxed)) == FORKING ||
                    !fj_cas(&searches, &seen, seen + 1, acquire, relaxed);)
         sched_yield();

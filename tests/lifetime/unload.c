@@ -5,6 +5,7 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static void join_in(void *members)
@@ -42,4 +43,28 @@ TEST_ALONE(threads_end_after_dlclose, "")
         pthread_create(&threads[i], NULL, load_use_unload, NULL);
     for (int i = 0; i < 4; i++)
         pthread_join(threads[i], NULL);
+}
+
+static void *runtime;
+static int handlers_run;
+
+static void use_the_runtime(void)
+{
+    int (*max_threads)(void) = dlsym(runtime, "omp_get_max_threads");
+    int (*in_parallel)(void) = dlsym(runtime, "omp_in_parallel");
+    handlers_run += max_threads() == 3 && !in_parallel();
+}
+
+/* Without a preload they are older than the runtime's own, and so run in the midst of those. */
+TEST_ALONE(the_hosts_fork_handlers_may_make_the_first_calls, "OMP_NUM_THREADS=3")
+{
+    SKIP_IF(tap_emulated() || tap_sanitized(), "needs a native build");
+    int status = -1;
+    pthread_atfork(use_the_runtime, use_the_runtime, use_the_runtime);
+    runtime = dlopen("libgomp.so.1", RTLD_NOW);
+    pid_t child = fork();
+    alarm(20);
+    CHECK_EQ(handlers_run, 2);
+    load_use_unload(NULL);
+    CHECK(child == 0 || (waitpid(child, &status, 0) == child && status == 0));
 }

@@ -250,6 +250,15 @@ static bool has_prefix(const char *name, const char *const *prefixes)
     return false;
 }
 
+static bool matches(const struct fj_object *object, size_t index, bool own,
+                    const char *const *prefixes, fj_symbol_test *test, void *context)
+{
+    const char *name = object->strings + object->symbols[index].st_name;
+    return index && own == (object->symbols[index].st_shndx != SHN_UNDEF) &&
+           has_prefix(name, prefixes) &&
+           (!test || test((struct fj_symbol){name, version_of(object, index)}, context));
+}
+
 static bool relocates(const struct fj_object *object, bool own, const char *const *prefixes,
                       fj_symbol_test *test, void *context)
 {
@@ -267,10 +276,7 @@ static bool relocates(const struct fj_object *object, bool own, const char *cons
         size_t size = table ? value_of(object, tables[i].size) : 0, step = tables[i].step;
         for (size_t offset = tables[i].skipped * step; offset < size; offset += step) {
             size_t index = SYMBOL_OF(((const ElfW(Rel) *)(table + offset))->r_info);
-            const char *name = object->strings + object->symbols[index].st_name;
-            if (index && own == (object->symbols[index].st_shndx != SHN_UNDEF) &&
-                has_prefix(name, prefixes) &&
-                (!test || test((struct fj_symbol){name, version_of(object, index)}, context)))
+            if (matches(object, index, own, prefixes, test, context))
                 return true;
         }
     }
@@ -280,7 +286,16 @@ static bool relocates(const struct fj_object *object, bool own, const char *cons
 bool fj_object_imports(const struct fj_object *object, const char *const *prefixes,
                        fj_symbol_test *test, void *context)
 {
-    return relocates(object, false, prefixes, test, context);
+    /* A library's imports precede its hashed symbols, and are far fewer than its relocations. A
+     * program may hash some of them, and a table with no symbols may not say where they end. */
+    const uint32_t *gnu = table_of(object, DT_GNU_HASH);
+    size_t first_hashed = gnu && object->index > 0 ? gnu[1] : 0;
+    if (first_hashed <= 1)
+        return relocates(object, false, prefixes, test, context);
+    for (size_t index = 1; index < first_hashed; index++)
+        if (matches(object, index, false, prefixes, test, context))
+            return true;
+    return false;
 }
 
 bool fj_object_lets_interpose(const struct fj_object *object, const char *const *prefixes,

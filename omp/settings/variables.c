@@ -163,8 +163,13 @@ enum fjomp_variable fjomp_override_variable(struct fjomp_environment *environmen
     enum fjomp_variable index = 0;
     while (index < FJOMP_VARIABLE_COUNT && !alone.values[index].given)
         index++;
-    if (index < FJOMP_VARIABLE_COUNT)
-        environment->values[index] = alone.values[index];
+    if (index == FJOMP_VARIABLE_COUNT)
+        return index;
+    struct fjomp_device_value *old = fj_allocate(sizeof *old);
+    *old = (struct fjomp_device_value){environment->replaced, index, FOR_HOST,
+                                       environment->values[index]};
+    environment->replaced = old;
+    environment->values[index] = alone.values[index];
     return index;
 }
 

@@ -61,6 +61,7 @@ enum fjomp_variable { FJOMP_VARIABLES(FJOMP_VARIABLE_NUMBER) FJOMP_VARIABLE_COUN
 struct fjomp_environment {
     struct fjomp_value values[FJOMP_VARIABLE_COUNT]; /* the host's */
     struct fjomp_device_value *device_values;        /* from names with a suffix */
+    struct fjomp_device_value *replaced;             /* by the program */
     bool for_libomp; /* KMP_ variables are set, and there is code that would have obeyed them */
 };
 
@@ -68,7 +69,7 @@ struct fjomp_environment {
 void fjomp_read_environment(struct fjomp_environment *environment, char *const *entries);
 
 /* Takes one more ENTRY, from code for libomp. Returns its variable, or else FJOMP_VARIABLE_COUNT.
- * The old value is not freed, as other threads may be reading it. */
+ * The old value is kept, as other threads may be reading it. */
 enum fjomp_variable fjomp_override_variable(struct fjomp_environment *environment,
                                             const char *entry);
 

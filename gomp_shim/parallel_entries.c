@@ -15,7 +15,7 @@ unsigned GOMP_parallel_reductions(void (*fn)(void *), void *data, unsigned threa
     struct fjomp_team *team = fjomp_parallel_form(threads, 0);
     struct fjomp_reductions *reductions = gcc_reductions(*(uintptr_t **)data);
     unsigned size = team->size;
-    fjomp_reductions_register(reductions, NULL, fjomp_reductions_allocate(reductions, size), size);
+    fjomp_reductions_register_owning(reductions, NULL, size);
     fjomp_parallel_start(team, fn, data, flags, reductions);
     FJOMP_BODY();
     fn(data);

@@ -2,8 +2,6 @@
 
 #include "gomp_shim/abi.h"
 
-#include <stdlib.h>
-
 struct __attribute__((may_alias)) part {
     uintptr_t count;
     uintptr_t size;   /* of one member's copies */
@@ -46,9 +44,7 @@ void GOMP_taskgroup_reduction_register(uintptr_t *reductions)
 
 void GOMP_taskgroup_reduction_unregister(uintptr_t *reductions)
 {
-    struct part *part = (struct part *)reductions;
-    free((void *)part->copies);
-    fjomp_reductions_free(part->registration);
+    fjomp_reductions_free(((struct part *)reductions)->registration);
 }
 
 void GOMP_workshare_task_reduction_unregister(bool cancelled)

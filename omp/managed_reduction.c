@@ -91,6 +91,6 @@ void fjomp_managed_group_end(struct fjomp_member *member)
         combine(part);
         free(part->managed->memory);
         free(part->managed);
-        free((void *)part);
+        fjomp_reductions_free((struct fjomp_reductions *)part);
     }
 }

@@ -6,30 +6,48 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Every task reads it, so it shares no cache line. */
+/* Unlike malloc's, the worker's blocks are quick to get, and share no cache line. */
+static void *take_zeroed(size_t size)
+{
+    return memset(fj_block_take_sized(&fjomp_member()->worker.blocks, size), 0, size);
+}
+
+static size_t part_size(size_t count)
+{
+    return sizeof(struct fjomp_reductions) + count * sizeof(struct fjomp_reduced);
+}
+
 struct fjomp_reductions *fjomp_reductions_new(size_t count)
 {
-    struct fjomp_reductions *part = fj_allocate_lines(sizeof *part + count * sizeof *part->item);
+    struct fjomp_reductions *part = take_zeroed(part_size(count));
     part->count = count;
     return part;
 }
 
 void fjomp_reductions_free(struct fjomp_reductions *registration)
 {
-    for (struct fjomp_reductions *next; registration; registration = next) {
-        next = registration->next;
-        free(registration);
+    struct fj_blocks *blocks = &fjomp_member()->worker.blocks;
+    for (struct fjomp_reductions *part = registration, *next; part; part = next) {
+        next = part->next;
+        if (part->own_copies)
+            fj_block_give_sized(blocks, part->own_copies, part->own_size);
+        fj_block_give_sized(blocks, part, part_size(part->count));
     }
+}
+
+/* With room to align each part, in memory that is aligned to FJ_APART. */
+static size_t size_of_copies(const struct fjomp_reductions *registration, unsigned members)
+{
+    size_t size = 0;
+    for (const struct fjomp_reductions *part = registration; part; part = part->next)
+        size += fj_round_up(part->size * members, FJ_APART) + FJ_MAX(part->alignment, FJ_APART) -
+                FJ_APART;
+    return size;
 }
 
 void *fjomp_reductions_allocate(const struct fjomp_reductions *registration, unsigned members)
 {
-    size_t size = 0, alignment = FJ_APART;
-    for (const struct fjomp_reductions *part = registration; part; part = part->next) {
-        size = fj_round_up(size, part->alignment) + part->size * members;
-        alignment = FJ_MAX(alignment, part->alignment);
-    }
-    return memset(fj_allocate_aligned(alignment, size), 0, size);
+    return fj_allocate_lines(size_of_copies(registration, members));
 }
 
 void fjomp_reductions_register(struct fjomp_reductions *registration,
@@ -45,25 +63,29 @@ void fjomp_reductions_register(struct fjomp_reductions *registration,
     }
 }
 
-static void register_in(struct fjomp_group *group, struct fjomp_reductions *registration,
-                        void *copies, unsigned members)
+void fjomp_reductions_register_owning(struct fjomp_reductions *registration,
+                                      const struct fjomp_reductions *outer, unsigned members)
 {
-    fjomp_reductions_register(registration, group->reductions, copies, members);
-    group->reductions = registration;
+    registration->own_size = size_of_copies(registration, members);
+    registration->own_copies = take_zeroed(registration->own_size);
+    fjomp_reductions_register(registration, outer, registration->own_copies, members);
 }
 
 void fjomp_reductions_join_group(struct fjomp_member *member, struct fjomp_reductions *registration)
 {
-    unsigned members = fjomp_team_size(member->team);
-    register_in(fjomp_group_of(member), registration,
-                fjomp_reductions_allocate(registration, members), members);
+    struct fjomp_group *group = fjomp_group_of(member);
+    fjomp_reductions_register_owning(registration, group->reductions,
+                                     fjomp_team_size(member->team));
+    group->reductions = registration;
 }
 
 void fjomp_reductions_join_workshare(struct fjomp_member *member,
                                      struct fjomp_reductions *registration, void *copies, bool owns)
 {
     struct fjomp_group *group = fjomp_group_begin(member, false);
-    register_in(group, registration, copies, fjomp_team_size(member->team));
+    fjomp_reductions_register(registration, group->reductions, copies,
+                              fjomp_team_size(member->team));
+    group->reductions = registration;
     group->own_copies = owns ? copies : NULL;
 }
 

@@ -13,6 +13,8 @@ struct fjomp_reductions {
     uintptr_t copies, end;                /* of all the members' */
     uintptr_t *copies_out;                /* where the face wants `copies` too, or NULL */
     struct fjomp_managed *managed;        /* see managed_reduction.h; or NULL */
+    void *own_copies;                     /* a block that is freed with this part, or NULL */
+    size_t own_size;
     size_t count;
     struct fjomp_reduced {
         void *original;
@@ -20,7 +22,7 @@ struct fjomp_reductions {
     } item[];
 };
 
-/* A part with room for COUNT items, and the rest zeroed. */
+/* A part with room for COUNT items, and the rest zeroed. The same member must free it. */
 struct fjomp_reductions *fjomp_reductions_new(size_t count);
 void fjomp_reductions_free(struct fjomp_reductions *registration);
 
@@ -32,7 +34,11 @@ void fjomp_reductions_register(struct fjomp_reductions *registration,
                                const struct fjomp_reductions *outer, void *copies,
                                unsigned members);
 
-/* Both steps, for the innermost group. The caller later frees `copies`, and the registration. */
+/* The same, with copies that last until the registration is freed. */
+void fjomp_reductions_register_owning(struct fjomp_reductions *registration,
+                                      const struct fjomp_reductions *outer, unsigned members);
+
+/* Does that for the innermost group. */
 void fjomp_reductions_join_group(struct fjomp_member *member,
                                  struct fjomp_reductions *registration);
 

@@ -97,6 +97,32 @@ TEST_TEAMS(declared_reductions_see_the_original)
     CHECK_EQ(tally.count, 105);
 }
 
+typedef struct {
+    _Alignas(512) long value;
+} aligned_long;
+
+#pragma omp declare reduction(+ : aligned_long : omp_out.value += omp_in.value)
+
+TEST_TEAMS(copies_are_aligned_and_start_afresh)
+{
+    ON_ONE_THREAD_OF_A_TEAM
+    for (int round = 0; round < 20; round++) {
+        aligned_long sum = {0};
+        char count = 0;
+#pragma omp taskgroup task_reduction(+ : count, sum)
+        for (int i = 1; i <= 100; i++) {
+#pragma omp task in_reduction(+ : count, sum)
+            {
+                volatile uintptr_t address = (uintptr_t)&sum;
+                CHECK_EQ(address % 512, 0);
+                sum.value += i;
+                count++;
+            }
+        }
+        CHECK(sum.value == 5050 && count == 100);
+    }
+}
+
 TEST_TEAMS(on_a_region)
 {
 #pragma omp parallel reduction(task, + : total)

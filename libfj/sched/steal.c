@@ -170,6 +170,9 @@ static int64_t batch_size(struct fj_worker *worker, enum fj_scope scope,
         return 1;
     bool may_be_alike = size >= MANY_SIBLINGS || first->home != victim->index || first->node;
     int64_t alike = may_be_alike ? run_of_siblings(deque, claim) : 0;
+    /* Many whose parents have ended are a tree that unfolds breadth first, and as good as alike. */
+    if (scope == FJ_ANY_TASK && size >= MANY_SIBLINGS && !fj_load(&first->parent->open, relaxed))
+        alike = count;
     /* Long tasks start closest to their order if they go singly, but in a large arena the thief
      * must also supply its neighbours. */
     int64_t workers = fj_arena_size(worker->arena), limit = FJ_MAX(worker->thief.batch_limit, 1);

@@ -56,6 +56,7 @@ struct fj_deque {
     int64_t mask;           /* the ring's length less one */
     int64_t limit;          /* up to here, the ring is known to have room */
     _Atomic uint64_t phase; /* of all its tasks: see fj_worker_set_phase */
+    _Atomic bool is_idle;   /* a hint for other thieves: see victim.c */
 
     /* The owner reads this at each push and pop, so thieves write it rarely. */
     FJ_OWN_LINE _Atomic int64_t split;

@@ -6,11 +6,10 @@ enum {
     SMALL_ARENA = 8, /* is searched so quickly that its topology is not worth reading */
     LONGEST_TRAIL = 24,
     /* Of a thief's looks, one in so many may go to another node, and twice as many to another
-     * cache: at first, and after many misses.
-     */
-    EAGER_STRIDE = 4,
-    PATIENT_STRIDE = 12,
-    MANY_MISSES = 64,
+     * cache. */
+    FIRST_STRIDE = 4,
+    LONGEST_STRIDE = 12,
+    MANY_MISSES = 16,
 };
 
 /* Marsaglia's xorshift, scaled to 0 .. BOUND - 1. */
@@ -59,6 +58,23 @@ static struct fj_worker *any_neighbour(struct fj_worker *worker, unsigned size)
     return NULL;
 }
 
+/* If many idle thieves all went far afield, they would queue for the first deque to have a task.
+ * But the last few must, to find the last few tasks. So a thief that has long found nothing says
+ * that it is idle, and goes less often the more idle ones it meets. */
+static bool goes_afield(struct fj_worker *worker, const struct fj_worker *victim, enum distance far)
+{
+    struct fj_thief *thief = &worker->thief;
+    if (++thief->misses == MANY_MISSES)
+        fj_store(&worker->deque.is_idle, true, relaxed);
+    unsigned stride = thief->misses < MANY_MISSES ? FIRST_STRIDE : thief->stride;
+    if (random_below(thief, far == SAME_NODE ? stride / 2 : stride) != 0)
+        return false;
+    thief->stride = fj_load(&victim->deque.is_idle, relaxed)
+                        ? FJ_MIN(thief->stride + FIRST_STRIDE, LONGEST_STRIDE)
+                        : thief->stride / 2;
+    return true;
+}
+
 struct fj_worker *fj_choose_victim(struct fj_worker *worker)
 {
     struct fj_thief *thief = &worker->thief;
@@ -77,10 +93,7 @@ struct fj_worker *fj_choose_victim(struct fj_worker *worker)
         meet(thief, anybody->index);
         return anybody;
     }
-    /* A thief that has long found nothing is one of many. If they all went far afield, they would
-     * queue for the first deque to have a task. */
-    unsigned stride = ++thief->misses < MANY_MISSES ? EAGER_STRIDE : PATIENT_STRIDE;
-    if (random_below(thief, far == SAME_NODE ? stride / 2 : stride) == 0)
+    if (goes_afield(worker, anybody, far))
         return anybody;
     struct fj_worker *neighbour = any_neighbour(worker, size);
     return neighbour ? neighbour : worker;

@@ -19,6 +19,8 @@ static inline void fj_remember_victim(struct fj_worker *thief, struct fj_worker 
     if (victim == thief)
         return;
     thief->thief.misses = 0;
+    if (fj_load(&thief->deque.is_idle, relaxed))
+        fj_store(&thief->deque.is_idle, false, relaxed);
     fj_watch(FJ_STEALS);
     if (thief->arena->on_theft)
         thief->arena->on_theft(thief, victim);

@@ -98,7 +98,7 @@ struct fj_thief {
     uint32_t batch, batch_limit, steal_ns, move_ns, backoff_ns;
 
     /* Whom to try. */
-    uint32_t last_victim, random, misses;
+    uint32_t last_victim, random, misses, stride;
     uint16_t neighbour[FJ_NEIGHBOURS], neighbours; /* workers that were seen to share its cache */
     const struct fj_deque *refused;                /* whose task at refused_top it may not start */
     int64_t refused_top;

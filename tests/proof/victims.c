@@ -46,11 +46,13 @@ struct shares {
     double same_cache, same_node, distant, least, most;
 };
 
-static struct shares choose_often(struct machine machine, int thief)
+static struct shares choose_among(struct machine machine, int thief, bool others_are_idle)
 {
     int chosen[MOST_WORKERS] = {0}, others = machine.cpus - 1;
     struct shares shares = {.least = others};
     form_arena(machine);
+    for (int i = 0; i < machine.cpus; i++)
+        workers[i].deque.is_idle = others_are_idle;
     for (int i = 0; i < CHOICES; i++)
         chosen[fj_choose_victim(&workers[thief])->index]++;
     int looks = CHOICES - chosen[thief];
@@ -68,6 +70,29 @@ static struct shares choose_often(struct machine machine, int thief)
         shares.most = FJ_MAX(shares.most, share);
     }
     return shares;
+}
+
+static struct shares choose_often(struct machine machine, int thief)
+{
+    return choose_among(machine, thief, true);
+}
+
+TEST(looks_everywhere_alike_while_the_others_are_busy)
+{
+    struct shares shares = choose_among((struct machine){64, 8, 32}, 20, false);
+    CHECK(shares.least > 0.85 && shares.most < 1.15);
+}
+
+TEST(is_idle_from_many_misses_until_a_theft)
+{
+    form_arena((struct machine){64, 8, 32});
+    fj_choose_victim(&workers[0]);
+    CHECK(!workers[0].deque.is_idle);
+    for (int i = 0; i < 100; i++)
+        fj_choose_victim(&workers[0]);
+    CHECK(workers[0].deque.is_idle);
+    fj_remember_victim(&workers[0], &workers[63]);
+    CHECK(!workers[0].deque.is_idle);
 }
 
 TEST(prefers_a_shared_cache_then_a_shared_node)

@@ -28,11 +28,14 @@ struct fj_fork {
     bool is_reported; /* to its group, which is gone */
 
     /* Its runner writes these, so with a small value it takes just one line from the forker. */
-    _Alignas(64) _Atomic enum state state;
+    _Alignas(FJ_ABI_ALIGNMENT) _Atomic enum state state;
     int error;
     _Atomic bool has_started;
     _Alignas(FJ_ABI_ALIGNMENT) char value[];
 };
+
+_Static_assert(offsetof(struct fj_fork, state) == 64 && sizeof(struct fj_fork) < FJ_SMALLEST_BLOCK,
+               "a small value shares the second line of the smallest block");
 
 /* The data of a typed task. */
 struct typed {
@@ -60,11 +63,15 @@ static struct fj_fork *pending_new(struct fj_slot *slot, enum state state, int e
     struct fj_call *call = slot->call;
     struct fj_fork *pending =
         fj_block_take_sized(&slot->worker.blocks, sizeof *pending + value_size);
-    *pending = (struct fj_fork){.state = state,
-                                .error = error,
-                                .slot = slot,
-                                .group = call->group,
-                                .value_size = value_size};
+    /* One by one, since GCC clears so large a structure with a slow string instruction. */
+    pending->slot = slot;
+    pending->forker = NULL;
+    pending->group = call->group;
+    pending->value_size = value_size;
+    pending->is_reported = false;
+    atomic_init(&pending->state, state);
+    pending->error = error;
+    atomic_init(&pending->has_started, false);
     pending->handle = fj_handle_open(&slot->handles, pending);
     pending_link(pending, call);
     return pending;

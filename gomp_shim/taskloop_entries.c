@@ -44,31 +44,41 @@ static enum fjomp_division division(unsigned flags)
     return flags & GCC_TASK_STRICT ? FJOMP_STRICT_GRAINSIZE : FJOMP_GRAINSIZE;
 }
 
-static void run(struct fjomp_task task, void *data, void (*copy)(void *, void *), unsigned flags,
-                uint64_t amount, int priority, struct fjomp_loop loop)
+/* Apart from `run`, so that its temporaries have left the stack when a taskloop recurses. */
+static FJ_NOINLINE void describe(struct gcc_taskloop *gcc, void (*fn)(void *), long size,
+                                 long alignment, unsigned flags, uint64_t amount)
+{
+    gcc->taskloop = (struct fjomp_taskloop){
+        .task = gcc_task(fn, gcc->copy, size, alignment, flags),
+        .iterations = gcc->loop.count,
+        .division = division(flags),
+        .amount = amount,
+        .ends_group = !(flags & GCC_TASK_NOGROUP),
+        .copy = copy_data,
+        .set_bounds = set_bounds,
+        .reusable = gcc->copy ? NULL : gcc->data,
+    };
+    gcc->taskloop.task.undeferred = !(flags & GCC_TASK_IF);
+}
+
+static void run(struct gcc_taskloop *gcc, unsigned flags, int priority)
 {
     struct fjomp_member *member = fjomp_member();
-    bool has_group = !(flags & GCC_TASK_NOGROUP);
+    bool has_group = gcc->taskloop.ends_group;
     uintptr_t *reductions =
-        has_group && (flags & GCC_TASK_REDUCTION) ? ((struct head *)data)->reductions : NULL;
-    if (loop.count == 0 ||
+        has_group && (flags & GCC_TASK_REDUCTION) ? ((struct head *)gcc->data)->reductions : NULL;
+    if (gcc->loop.count == 0 ||
         fjomp_is_cancelled(member, has_group ? FJOMP_CANCEL_PARALLEL : FJOMP_CANCEL_TASKGROUP)) {
         if (reductions)
             gcc_reductions_skip(reductions);
         return;
     }
-    task.undeferred = !(flags & GCC_TASK_IF);
-    task.priority = fjomp_task_priority(member, priority);
-    struct gcc_taskloop gcc = {{task, loop.count, division(flags), amount, has_group, copy_data,
-                                set_bounds, .reusable = copy ? NULL : data},
-                               loop,
-                               data,
-                               copy};
+    gcc->taskloop.task.priority = fjomp_task_priority(member, priority);
     if (has_group)
         fjomp_group_begin(member, true);
     if (reductions)
         fjomp_reductions_join_group(member, gcc_reductions(reductions));
-    fjomp_taskloop_run(member, &gcc.taskloop);
+    fjomp_taskloop_run(member, &gcc->taskloop);
     if (has_group)
         fjomp_group_end(member);
 }
@@ -78,8 +88,9 @@ void GOMP_taskloop(void (*fn)(void *), void *data, void (*copy)(void *, void *),
                    long end, long step)
 {
     FJOMP_ENTRY();
-    run(gcc_task(fn, copy, size, alignment, flags), data, copy, flags, tasks, priority,
-        fjomp_loop_signed(start, end, step));
+    struct gcc_taskloop gcc = {.loop = fjomp_loop_signed(start, end, step), data, copy};
+    describe(&gcc, fn, size, alignment, flags, tasks);
+    run(&gcc, flags, priority);
 }
 
 void GOMP_taskloop_ull(void (*fn)(void *), void *data, void (*copy)(void *, void *), long size,
@@ -87,6 +98,8 @@ void GOMP_taskloop_ull(void (*fn)(void *), void *data, void (*copy)(void *, void
                        unsigned long long start, unsigned long long end, unsigned long long step)
 {
     FJOMP_ENTRY();
-    run(gcc_task(fn, copy, size, alignment, flags), data, copy, flags, tasks, priority,
-        fjomp_loop_unsigned(flags & GCC_TASK_UP, start, end, step));
+    struct gcc_taskloop gcc = {
+        .loop = fjomp_loop_unsigned(flags & GCC_TASK_UP, start, end, step), data, copy};
+    describe(&gcc, fn, size, alignment, flags, tasks);
+    run(&gcc, flags, priority);
 }

@@ -78,6 +78,14 @@ static void run_kept(void *taskloop)
     fj_wait_for_children(&member->worker);
 }
 
+static FJ_NOINLINE void submit_whole(struct fjomp_member *member,
+                                     const struct fjomp_taskloop *taskloop)
+{
+    struct fjomp_task whole = {run_kept, .size = taskloop->kept_size,
+                               .alignment = _Alignof(max_align_t), .like_libomp = true};
+    fjomp_task_create(member, &whole, (void *)taskloop, taskloop->keep, NULL);
+}
+
 /* libomp leaves so many chunks to other tasks to make, and their creator goes on. */
 static bool is_worth_keeping(const struct fjomp_member *member, uint64_t count)
 {
@@ -118,7 +126,8 @@ static struct fj_task *allocate_chunk(struct fjomp_member *member, const struct 
 }
 
 /* Copy constructors read the originals, so as in libgomp they all run before any chunk does. */
-static void submit_each(struct fjomp_member *member, const struct chunks *chunks, bool at_once)
+static FJ_NOINLINE void submit_each(struct fjomp_member *member, const struct chunks *chunks,
+                                    bool at_once)
 {
     struct fjomp_task task = chunks->taskloop->task;
     struct fj_task **constructed =
@@ -148,6 +157,7 @@ static bool passes_mark_alone(const struct fjomp_member *member, uint64_t count)
            !fj_holds_lock(worker) && fj_at_once_has_room(worker);
 }
 
+/* Taskloops may recurse, so the branches with large frames are not inlined. */
 void fjomp_taskloop_run(struct fjomp_member *member, const struct fjomp_taskloop *taskloop)
 {
     struct fj_worker *worker = &member->worker;
@@ -168,9 +178,7 @@ void fjomp_taskloop_run(struct fjomp_member *member, const struct fjomp_taskloop
         share_out(worker, &chunks);
         fj_wait_for_members(worker);
     } else if (may_split && taskloop->keep && is_worth_keeping(member, chunks.count)) {
-        struct fjomp_task whole = {run_kept, .size = taskloop->kept_size,
-                                   .alignment = _Alignof(max_align_t), .like_libomp = true};
-        fjomp_task_create(member, &whole, (void *)taskloop, taskloop->keep, NULL);
+        submit_whole(member, taskloop);
     } else {
         submit_each(member, &chunks, past_mark);
     }

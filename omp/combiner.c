@@ -47,7 +47,7 @@ struct fjomp_request_table {
     /* The cluster of each group's members, above a bit for each slot that is in use. */
     _Atomic uint32_t members[MOST_GROUPS];
     FJ_OWN_LINE _Atomic unsigned groups;
-    _Atomic bool spans_clusters;
+    _Atomic uint64_t clusters;                   /* a hashed bit for each that has had a member */
     FJ_OWN_LINE unsigned char bits[MOST_GROUPS]; /* the combiner's copy of the answers' bits */
     struct fjomp_request_group group[MOST_GROUPS];
 };
@@ -67,6 +67,9 @@ static FJ_NOINLINE void move_slot(struct fjomp_request_table *table,
         fj_sub(&table->members[requester->group - table->group], 1U << requester->slot, release);
     requester->group = NULL;
     requester->cluster = cluster;
+    uint64_t bit = 1ULL << (fj_hash((void *)(uintptr_t)cluster) >> 58);
+    if (!(fj_load(&table->clusters, relaxed) & bit))
+        atomic_fetch_or_explicit(&table->clusters, bit, memory_order_relaxed);
     unsigned full = (1U << FJ_MIN(size / USUAL_GROUPS + 1, SLOTS)) - 1;
     for (unsigned i = 0; i < MOST_GROUPS; i++) {
         uint32_t members = fj_load(&table->members[i], relaxed), used;
@@ -84,8 +87,6 @@ static FJ_NOINLINE void move_slot(struct fjomp_request_table *table,
                     break;
             return;
         }
-        if (members >> SLOTS != cluster && !fj_load(&table->spans_clusters, relaxed))
-            fj_store(&table->spans_clusters, true, relaxed);
     }
 }
 
@@ -145,12 +146,20 @@ uint64_t fjomp_combiner_begin(struct fjomp_member *member)
     return (term + 1) << TERM_SHIFT;
 }
 
+/* What the counter takes over a claim. Of N clusters, one claim in N follows a neighbour's. */
+static int64_t time_per_claim(const struct fjomp_request_table *table)
+{
+    int clusters = __builtin_popcountll(fj_load(&table->clusters, relaxed));
+    return clusters < 2 ? FJ_NEAR_LINE_NS
+                        : FJ_FAR_LINE_NS - (FJ_FAR_LINE_NS - FJ_LEAST_LINE_NS) / clusters;
+}
+
 /* The combiner stays for as long as the counter would have taken over the same claims, but saves up
  * no more than for one claim from each member. */
 static bool is_worth_staying(struct service *service, const struct fjomp_request_table *table,
                              unsigned members)
 {
-    int64_t each = fj_load(&table->spans_clusters, relaxed) ? FJ_FAR_LINE_NS : FJ_NEAR_LINE_NS;
+    int64_t each = time_per_claim(table);
     uint64_t now = fj_os_now();
     service->credit += service->answers * each - (int64_t)FJ_MAX(now - service->now, 1);
     service->credit = FJ_MIN(service->credit, members * each + FJ_COMBINER_GRACE_NS);
@@ -171,11 +180,13 @@ void fjomp_combiner_serve(struct fjomp_member *member)
     uint64_t term = fj_load(&combiner->term, relaxed);
     struct service service = {&share->counter, term, .now = fj_os_now(),
                               .credit = FJ_COMBINER_GRACE_NS};
+    /* The last chunk is its own, if everybody else has one. */
     do {
         unsigned groups = fj_load(&table->groups, relaxed);
         for (unsigned first = 0; first < groups; first += GROUPS_AT_ONCE)
             answer_requests(&service, table, first, FJ_MIN(first + GROUPS_AT_ONCE, groups));
     } while (!(fj_load(&share->word, relaxed) & FINISHED) &&
+             service.next + 1 < member->loop.chunks &&
              is_worth_staying(&service, table, member->loop.members));
     fj_jitter();
     fj_sub(&share->word, term << TERM_SHIFT, release);
@@ -215,7 +226,8 @@ static bool request(struct fjomp_member *member, uint64_t term, uint64_t *chunk)
 
 static uint64_t claim_directly(struct fjomp_loop_state *state)
 {
-    if (++state->requester.claims % CLAIMS_PER_TIMING != 0)
+    /* A queue for the first chunks will not last. */
+    if (state->to == 0 || ++state->requester.claims % CLAIMS_PER_TIMING != 0)
         return fj_add(&state->share->counter, 1, relaxed);
     uint64_t before = fj_os_now(), chunk = fj_add(&state->share->counter, 1, relaxed);
     state->requester.met_queue = fj_os_now() - before > FJ_QUEUED_CLAIM_NS;

@@ -17,6 +17,9 @@
 
 #include <string.h>
 
+/* Fewer members than this get their first chunks from the counter sooner than from a combiner. */
+enum { CROWD = 32 };
+
 static void resolve_schedule(const struct fjomp_member *member, struct fjomp_loop *loop)
 {
     if (loop->schedule == FJOMP_RUNTIME) {
@@ -108,7 +111,7 @@ static bool fill_share(struct fjomp_member *member, const struct fjomp_loop *loo
     uint64_t word = 0;
     if (state->loop.claims == FJOMP_BIASED)
         word = fjomp_bias_begin(member, extras->site, true);
-    else if (state->loop.claims == FJOMP_COMBINED && state->chunks > 0)
+    else if (state->loop.claims == FJOMP_COMBINED && state->chunks > 0 && size >= CROWD)
         word = fjomp_combiner_begin(member); /* everybody is about to want a chunk */
     fjomp_share_publish(member, share, &state->loop, word);
     return state->loop.claims == FJOMP_COMBINED && word != 0;

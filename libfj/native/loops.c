@@ -16,7 +16,7 @@ enum {
     PARTS_BYTES = 1 << 20, /* past this, a reduction makes do with fewer chunks */
     PARTS_PER_THREAD = 2,
     PART_ALIGNMENT = 64,
-    CHUNKS_PER_CLOCK_READ = 4,
+    PACED_CHUNK = 16, /* fewer indices than this say nothing of how long the next will take */
 };
 
 struct loop {
@@ -59,30 +59,27 @@ static void run_chunk(const struct loop *loop, uint64_t chunk)
     fj_sanitizer_release(loop->group);
 }
 
-static bool proves_slow(uint64_t began, uint64_t chunks_run)
-{
-    return (chunks_run + 1) % CHUNKS_PER_CLOCK_READ == 0 && fj_os_now() - began > FJ_BRIEF_PIECE_NS;
-}
-
 /* A piece that follows the thread's last one probably goes at the same pace. If it would be over
- * before a thief could help, it stays whole, until it proves slower than that. */
+ * before a thief could help, it stays whole, until a chunk proves slower than that. */
 static void run_piece(struct fj_worker *worker, struct fj_piece *piece)
 {
+    const struct loop *loop = (const struct loop *)piece->range;
     struct fj_pace *last = &fj_slot_of(worker)->last_piece;
     uint64_t first = piece->first;
     bool follows = last->range == piece->range && last->end == first;
-    bool is_brief = follows && last->chunk_ns < FJ_BRIEF_PIECE_NS / (piece->end - first);
+    bool is_brief = follows && loop->split.least >= PACED_CHUNK &&
+                    last->chunk_ns < FJ_BRIEF_PIECE_NS / (piece->end - first);
     if (!is_brief)
         fj_piece_split_down(worker, piece);
     uint64_t began = follows ? last->ended_at : fj_os_now();
     for (; piece->first < piece->end; piece->first++) {
         if (fj_piece_is_wanted(worker, piece) &&
-            (!is_brief || proves_slow(began, piece->first - first))) {
+            (!is_brief || fj_os_now() - began > FJ_BRIEF_PIECE_NS)) {
             fj_piece_split(worker, piece);
             fj_piece_split_down(worker, piece);
         }
         fj_at_once_begin(worker);
-        run_chunk((const struct loop *)piece->range, piece->first);
+        run_chunk(loop, piece->first);
         fj_at_once_end(worker);
     }
     uint64_t now = fj_os_now();

@@ -54,6 +54,23 @@ static void fail_or_await_it(UNUSED size_t first, UNUSED size_t end, void *piece
         AWAIT(fj_cancelled());
 }
 
+static void meet_at_the_end(size_t first, size_t end, void *arrived)
+{
+    for (size_t i = first; i < end; i++)
+        if (i >= 14)
+            meet(arrived, 2);
+}
+
+TEST_IN_POOLS(slow_indices_after_quick_ones_are_shared)
+{
+    SKIP_IF(tap_threads == 1, "needs two threads");
+    for (int round = 0; round < 200; round++) {
+        int arrived = 0;
+        CHECK_EQ(fj_for(0, 16, meet_at_the_end, &arrived), 0);
+        CHECK_EQ(arrived, 2);
+    }
+}
+
 TEST_IN_POOLS(a_failure_ends_a_loop)
 {
     int pieces = 0;

@@ -7,7 +7,6 @@
 /* The zeroed storage that a compiler gives each name of a critical section. */
 union name {
     struct fjomp_critical section;
-    fj_lock for_reductions;
     int32_t storage[8];
 };
 
@@ -160,7 +159,8 @@ FJ_EXPORT void __kmpc_end_critical(FJKMP_CALLER, union name *name)
                                             void (*combine)(void *, void *), union name *name) \
     {                                                                                          \
         FJOMP_ENTRY();                                                                         \
-        struct fjomp_partial partial = {data, combine, &name->for_reductions, nowait};         \
+        struct fjomp_partial partial = {data, combine, fjomp_critical_lock(&name->section),    \
+                                        nowait};                                               \
         return fjomp_combine(fjomp_member(), &partial);                                        \
     }                                                                                          \
                                                                                                \

@@ -6,7 +6,9 @@
 
 #include <fenv.h>
 #include <math.h>
+#include <pthread.h>
 #include <signal.h>
+#include <sys/wait.h>
 
 static double sum_with_delays(int round)
 {
@@ -44,6 +46,44 @@ TEST_ALONE(a_reduction_has_the_same_bits_however_few_the_cpus, "OMP_MAX_ACTIVE_L
                     terms[i - i % (4 * span)] += terms[i];
         CHECK(sum == terms[0]);
     }
+}
+
+static int is_combining, has_forked;
+
+static int add_after_the_fork(int total, int part)
+{
+    RAISE(is_combining);
+    AWAIT(PEEK(has_forked));
+    return total + part;
+}
+
+#pragma omp declare reduction(late:int : omp_out = add_after_the_fork(omp_out, omp_in))
+
+static void *count_members(void *count)
+{
+    int members = 0;
+#pragma omp parallel num_threads(2) reduction(late : members)
+    members++;
+    *(int *)count = members;
+    return NULL;
+}
+
+TEST_ALONE(a_child_reduces_although_another_thread_was_at_the_fork, "")
+{
+    int members = 0, status = -1;
+    pthread_t thread;
+    pthread_create(&thread, NULL, count_members, &members);
+    CHECK(AWAIT(PEEK(is_combining)));
+    pid_t child = fork();
+    RAISE(has_forked);
+    if (child == 0) {
+        alarm(20);
+        count_members(&members);
+        _exit(members);
+    }
+    pthread_join(thread, NULL);
+    CHECK_EQ(waitpid(child, &status, 0), child);
+    CHECK(members == 2 && WIFEXITED(status) && WEXITSTATUS(status) == 2);
 }
 
 TEST_TEAMS(a_long_taskloop_lets_its_creator_go_on)

@@ -32,7 +32,7 @@ large_tests = tests/teams/nesting.c tests/teams/wakeups.c \
 	tests/lifetime/memory.c tests/lifetime/threads.c tests/lifetime/fork.c \
 	tests/tasks/random.c tests/tasks/wake_ups.c
 
-TESTS += $(large_tests) tests/harness/self.sh \
+TESTS += $(large_tests) tests/harness/self.sh tests/lifetime/fork_at_start.c \
 	tests/teams/host.c tests/teams/tree.c \
 	tests/teams/regions.c tests/teams/identity.c tests/teams/synchronisation.c \
 	tests/teams/locks.c tests/teams/allocator.c tests/teams/waiting.c tests/teams/fortran.f90 \

@@ -27,9 +27,14 @@ void fjomp_spinlock_take(fjomp_spinlock *lock)
         sched_yield();
 }
 
+/* If another thread was starting the listeners, the child starts them again. */
 static void restart_in_child(void)
 {
     process_number++;
+    if (fj_load(&starter, relaxed) != &fj_self)
+        fj_store(&starter, NULL, relaxed);
+    if (fj_load(&fj_watch_state, relaxed) != FJ_WATCHED)
+        return;
     fjomp_detached_restart();
     FJOMP_NOTIFY(forked, fjomp_thread_record());
 }
@@ -55,7 +60,6 @@ static const struct fjomp_listener *load_reports(const struct fjomp_report_setti
 
 static void start(void)
 {
-    static struct fj_fork_handler handler = {.child = restart_in_child};
     const struct fjomp_settings *settings = fjomp_settings();
     const struct fjomp_listener **next = fjomp_listeners;
     if (fj_is_sanitized())
@@ -68,7 +72,6 @@ static void start(void)
     }
     if (fjomp_tool_find())
         *next++ = &fjomp_tool_listener;
-    fj_on_fork(&handler);
     fj_store(&fj_watch_state, next == fjomp_listeners ? FJ_UNWATCHED : FJ_WATCHED, release);
     fjomp_tool_initialize();
 }
@@ -79,6 +82,8 @@ void fjomp_listeners_start(void)
     if (fj_load(&started, acquire) || fj_load(&starter, relaxed) == &fj_self)
         return;
     int saved = errno;
+    static struct fj_fork_handler handler = {.child = restart_in_child};
+    fj_on_fork(&handler);
     fjomp_spinlock_take(&start_lock);
     if (!fj_load(&started, relaxed)) {
         fj_store(&starter, &fj_self, relaxed);

@@ -337,8 +337,7 @@ static bool give_way(struct fj_worker *worker)
         return false;
     if (frame->yields >= FEW_YIELDS && frame->task && (frame->task->flags & FJ_TASK_UNTIED))
         return fj_help(worker, FJ_ANY_TASK);
-    return (frame != worker->frame || fj_frame_descendants(frame)) &&
-           fj_help(worker, FJ_DESCENDANTS);
+    return fj_help(worker, FJ_DESCENDANTS);
 }
 
 static void yield(bool eagerly)

@@ -80,9 +80,6 @@ enum {
 
 /* Pools. */
 
-/* A piece of a loop that takes less is not worth a steal and the join that follows it. */
-enum { FJ_BRIEF_PIECE_NS = 2000 };
-
 /* A spare thread that is parked for this long exits. Starting it again takes under 0.01% of that.
  */
 #define FJ_SPARE_THREAD_IDLE_NS 1000000000

@@ -1,7 +1,6 @@
 /* fj_for and fj_reduce. The indices are cut into chunks by their count and the pool's size alone,
- * so a reduction gives the same bits each time. Timing decides only which become tasks. */
+ * so a reduction gives the same bits each time. range.c decides which chunks become tasks. */
 #include "libfj/base/split.h"
-#include "libfj/base/tuning.h"
 #include "libfj/native/call.h"
 #include "libfj/native/threads.h"
 #include "libfj/sched/range.h"
@@ -16,7 +15,6 @@ enum {
     PARTS_BYTES = 1 << 20, /* past this, a reduction makes do with fewer chunks */
     PARTS_PER_THREAD = 2,
     PART_ALIGNMENT = 64,
-    PACED_CHUNK = 16, /* fewer indices than this say nothing of how long the next will take */
 };
 
 struct loop {
@@ -59,31 +57,13 @@ static void run_chunk(const struct loop *loop, uint64_t chunk)
     fj_sanitizer_release(loop->group);
 }
 
-/* A piece that follows the thread's last one probably goes at the same pace. If it would be over
- * before a thief could help, it stays whole, until a chunk proves slower than that. */
 static void run_piece(struct fj_worker *worker, struct fj_piece *piece)
 {
-    const struct loop *loop = (const struct loop *)piece->range;
-    struct fj_pace *last = &fj_slot_of(worker)->last_piece;
-    uint64_t first = piece->first;
-    bool follows = last->range == piece->range && last->end == first;
-    bool is_brief = follows && loop->split.least >= PACED_CHUNK &&
-                    last->chunk_ns < FJ_BRIEF_PIECE_NS / (piece->end - first);
-    if (!is_brief)
-        fj_piece_split_down(worker, piece);
-    uint64_t began = follows ? last->ended_at : fj_os_now();
-    for (; piece->first < piece->end; piece->first++) {
-        if (fj_piece_is_wanted(worker, piece) &&
-            (!is_brief || fj_os_now() - began > FJ_BRIEF_PIECE_NS)) {
-            fj_piece_split(worker, piece);
-            fj_piece_split_down(worker, piece);
-        }
+    for (uint64_t chunk; fj_piece_next(worker, piece, &chunk);) {
         fj_at_once_begin(worker);
-        run_chunk(loop, piece->first);
+        run_chunk((const struct loop *)piece->range, chunk);
         fj_at_once_end(worker);
     }
-    uint64_t now = fj_os_now();
-    *last = (struct fj_pace){piece->range, piece->end, now, (now - began) / (piece->end - first)};
 }
 
 static size_t usual_chunks(const struct fj_slot *slot, size_t count)
@@ -95,7 +75,7 @@ static size_t usual_chunks(const struct fj_slot *slot, size_t count)
 static int run_loop(struct fj_slot *slot, struct loop *loop, size_t count, size_t chunks)
 {
     struct fj_group group;
-    loop->range = (struct fj_range){.run = run_piece, .face = FJ_POOLS, .splits_itself = true};
+    loop->range = (struct fj_range){.run = run_piece, .face = FJ_POOLS};
     loop->group = &group;
     loop->split = fj_split(count, chunks);
     if (chunks > 1)

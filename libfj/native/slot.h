@@ -73,10 +73,6 @@ struct fj_slot {
     int *errno_location;
     uint64_t tasks_run;   /* of those that were queued */
     uintptr_t help_floor; /* see join_slowly */
-    struct fj_pace {
-        const struct fj_range *range;
-        uint64_t end, ended_at, chunk_ns;
-    } last_piece; /* see loops.c */
     struct fj_handles handles;
     struct {
         void *first;

@@ -21,8 +21,8 @@ static void run_piece(struct fj_worker *worker, struct fj_piece piece)
 {
     void *context = worker->context;
     worker->context = piece.range->context;
-    if (!piece.range->splits_itself)
-        fj_piece_split_down(worker, &piece);
+    while (piece.end - piece.first > piece.range->grain)
+        fj_piece_split(worker, &piece);
     piece.range->run(worker, &piece);
     worker->context = context;
 }

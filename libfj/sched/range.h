@@ -15,10 +15,9 @@ struct fj_piece {
 struct fj_range {
     /* Runs each chunk that fj_piece_next gives, between fj_at_once_begin and fj_at_once_end. */
     void (*run)(struct fj_worker *worker, struct fj_piece *piece);
-    void *context;      /* that each chunk inherits */
-    enum fj_face face;  /* whose worker runs it */
-    bool splits_itself; /* `run` gets whole pieces, and decides when to split them */
-    uint64_t grain;     /* the longest piece; fj_range_run chooses one if it is 0 */
+    void *context;     /* that each chunk inherits */
+    enum fj_face face; /* whose worker runs it */
+    uint64_t grain;    /* the longest piece; fj_range_run chooses one if it is 0 */
 };
 
 /* Starts chunks 0 to COUNT - 1. The caller then waits for its children, or for their taskgroup. */
@@ -27,23 +26,11 @@ void fj_range_run(struct fj_worker *worker, struct fj_range *range, uint64_t cou
 /* Queues the upper half of PIECE. */
 void fj_piece_split(struct fj_worker *worker, struct fj_piece *piece);
 
-static inline void fj_piece_split_down(struct fj_worker *worker, struct fj_piece *piece)
-{
-    while (piece->end - piece->first > piece->range->grain)
-        fj_piece_split(worker, piece);
-}
-
-/* Whether a thief would find nothing here, unless PIECE were split. */
-static inline bool fj_piece_is_wanted(const struct fj_worker *worker, const struct fj_piece *piece)
-{
-    return FJ_UNLIKELY(fj_deque_size(&worker->deque) <= 0) && piece->end - piece->first > 1;
-}
-
 static inline bool fj_piece_next(struct fj_worker *worker, struct fj_piece *piece, uint64_t *chunk)
 {
     if (piece->first == piece->end)
         return false;
-    if (fj_piece_is_wanted(worker, piece))
+    if (FJ_UNLIKELY(fj_deque_size(&worker->deque) <= 0) && piece->end - piece->first > 1)
         fj_piece_split(worker, piece);
     *chunk = piece->first++;
     return true;
